@@ -22,7 +22,7 @@ from typing import Any
 
 import numpy as np
 
-from lofkit.author.demo import notebook_with
+from lofkit.author.filled import notebook_with
 from lofkit.author.init import init
 from lofkit.lofcheck.diagnose import Trial
 from lofkit.lofcheck.exercise import Exercise, Exercises
@@ -34,7 +34,7 @@ from lofkit.read.submission import read_submission
 from lofkit.read.work import Template, Unreadable, load_template
 from lofkit.record.notebook import graded_notebook
 from lofkit.record.result import Result
-from lofkit.run.session import decode_reply
+from lofkit.run.sandbox import decode_reply
 from lofkit.settings import Limits
 
 # The accidents are those of the property tests, which have no annotations.

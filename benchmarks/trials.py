@@ -10,7 +10,7 @@ import textwrap
 import time
 from pathlib import Path
 
-from lofkit.author.demo import notebook_with
+from lofkit.author.filled import notebook_with
 from lofkit.files import write_atomically
 from lofkit.run.readable import folder_of
 from lofkit.suites.extras.samples import by_hand

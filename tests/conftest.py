@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from lofkit.author.demo import notebook_with
+from lofkit.author.filled import notebook_with
 from lofkit.author.init import init, use_confinement
 from lofkit.files import write_atomically
 from lofkit.run.confine import best_confinement

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import nbformat
 from nbconvert import PythonExporter
 
-from lofkit.author.demo import notebook_with
+from lofkit.author.filled import notebook_with
 from lofkit.lofcheck.exercise import Exercises
 from lofkit.suites.personal import Slip, simplified_by_hand
 

@@ -446,7 +446,7 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
 
 
 @dataclass(frozen=True)
-class Miss:
+class Mismatch:
     """How a result is wrong. `row` is the first wrong row, if the form was right."""
 
     text: str
@@ -454,21 +454,21 @@ class Miss:
 
 
 class Expectation:
-    def miss(self, result: Any, names: Sequence[str] = ()) -> Miss | None:
+    def miss(self, result: Any, names: Sequence[str] = ()) -> Mismatch | None:
         """None if `result` is right. `names` label the rows."""
         if isinstance(result, (Raised, Stopped)):
-            return Miss(breakdown_text(result))
+            return Mismatch(breakdown_text(result))
         return self.compare(result, names)
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         raise NotImplementedError
 
-    def imitation(self, result: Any) -> Expectation | None:
+    def expectation_from(self, result: Any) -> Expectation | None:
         """The expectation that results like this one meet, to recognize a known mistake by."""
         return None
 
     def sort_of(self, result: Any) -> Any:
-        """Results that no `imitation` covers are alike when their sorts are equal."""
+        """Results that no `expectation_from` covers are alike when their sorts are equal."""
         return result.shape if isinstance(result, np.ndarray) else type(result)
 
 
@@ -476,8 +476,8 @@ def row_name(names: Sequence[str], row: int) -> str:
     return names[row] if row < len(names) else f"row {row}"
 
 
-def wrong_type(result: Any, wanted: str) -> Miss:
-    return Miss(f"Your function returned {result_text(result)}. It should return {wanted}.")
+def wrong_type(result: Any, wanted: str) -> Mismatch:
+    return Mismatch(f"Your function returned {result_text(result)}. It should return {wanted}.")
 
 
 def as_array(result: Any) -> Any:
@@ -489,11 +489,13 @@ def as_array(result: Any) -> Any:
     return result
 
 
-def wrong_form(result: Any, expected: np.ndarray, kinds: str, wanted: str) -> Miss | None:
+def wrong_form(result: Any, expected: np.ndarray, kinds: str, wanted: str) -> Mismatch | None:
     if not isinstance(result, np.ndarray) or result.dtype.kind not in kinds:
         return wrong_type(result, wanted)
     if result.shape != expected.shape:
-        return Miss(f"Your result has shape {result.shape}. It should have shape {expected.shape}.")
+        return Mismatch(
+            f"Your result has shape {result.shape}. It should have shape {expected.shape}."
+        )
     return None
 
 
@@ -516,7 +518,7 @@ class Numbers(Expectation):
         with np.errstate(over="ignore"):
             return value - margin, value + margin
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         result, expected = as_array(result), np.asarray(self.value)
         if miss := wrong_form(result, expected, "iuf", "numbers" if expected.ndim else "a number"):
             return miss
@@ -527,15 +529,15 @@ class Numbers(Expectation):
         place = tuple(map(int, np.unravel_index(np.argmin(right), right.shape)))
         values = contrast(result[place], expected[place])
         if not place:
-            return Miss(values, 0)
+            return Mismatch(values, 0)
         where = [row_name(names, place[0])]
         if len(place) == 2 and expected.shape == (len(names), len(names)):
             where = [f"row {names[place[0]]}, column {names[place[1]]}"]
         elif len(place) > 1:
             where.append(f"column {place[1]}")
-        return Miss(f"Look at {', '.join(where)}.\n{values}", place[0])
+        return Mismatch(f"Look at {', '.join(where)}.\n{values}", place[0])
 
-    def imitation(self, result: Any) -> Expectation | None:
+    def expectation_from(self, result: Any) -> Expectation | None:
         result = as_array(result)
         if not isinstance(result, np.ndarray) or result.dtype == bool:
             return None
@@ -550,7 +552,7 @@ class Flags(Expectation):
 
     value: np.ndarray
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         result = as_array(result)
         if miss := wrong_form(result, self.value, "b", "Booleans (True or False)"):
             return miss
@@ -558,7 +560,7 @@ class Flags(Expectation):
         if not wrong.any():
             return None
         if not result.ndim:
-            return Miss(contrast(result[()], self.value[()]), 0)
+            return Mismatch(contrast(result[()], self.value[()]), 0)
         row = int(np.argwhere(wrong)[0, 0])
         if result.ndim == 1:
             values = contrast(result[row], self.value[row])
@@ -568,9 +570,9 @@ class Flags(Expectation):
                 for mask in (result, self.value)
             )
             values = f"  yours {{{yours}}}    expected {{{expected}}}"
-        return Miss(f"Look at {row_name(names, row)}.\n{values}", row)
+        return Mismatch(f"Look at {row_name(names, row)}.\n{values}", row)
 
-    def imitation(self, result: Any) -> Expectation | None:
+    def expectation_from(self, result: Any) -> Expectation | None:
         result = as_array(result)
         if not isinstance(result, np.ndarray):
             return None
@@ -583,21 +585,25 @@ class Columns(Expectation):
 
     columns: dict[str, Expectation]
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         if not isinstance(result, Table):
             return wrong_type(result, "a DataFrame")
         if missing := [name for name in self.columns if name not in result.columns]:
             yours = listing(repr(name[:30]) for name in list(result.columns)[:8])
-            return Miss(f"Your table lacks {listing(map(repr, missing))}. Its columns are {yours}.")
+            return Mismatch(
+                f"Your table lacks {listing(map(repr, missing))}. Its columns are {yours}."
+            )
         for name, column in self.columns.items():
             if miss := column.miss(result.columns[name], names):
-                return Miss(f"In the column {name!r}: {miss.text}", miss.row)
+                return Mismatch(f"In the column {name!r}: {miss.text}", miss.row)
         return None
 
-    def imitation(self, result: Any) -> Expectation | None:
+    def expectation_from(self, result: Any) -> Expectation | None:
         if not isinstance(result, Table) or not set(self.columns) <= set(result.columns):
             return None
-        parts = {name: each.imitation(result.columns[name]) for name, each in self.columns.items()}
+        parts = {
+            name: each.expectation_from(result.columns[name]) for name, each in self.columns.items()
+        }
         known = {name: part for name, part in parts.items() if part}
         return Columns(known) if len(known) == len(parts) else None
 
@@ -614,14 +620,14 @@ class Raises(Expectation):
     kind: str
     mentions: Sequence[str] = ()
 
-    def miss(self, result: Any, names: Sequence[str] = ()) -> Miss | None:
+    def miss(self, result: Any, names: Sequence[str] = ()) -> Mismatch | None:
         if not isinstance(result, (Raised, Stopped)):
-            return Miss(f"Your function returned a result. It should raise {self.kind}.")
+            return Mismatch(f"Your function returned a result. It should raise {self.kind}.")
         if isinstance(result, Stopped) or result.kind != self.kind:
-            return Miss(f"{breakdown_text(result)}\nIt should raise {self.kind}.")
+            return Mismatch(f"{breakdown_text(result)}\nIt should raise {self.kind}.")
         if missing := [word for word in self.mentions if not mentions(result.message, word)]:
             wanted = listing(map(repr, missing))
-            return Miss(f"{breakdown_text(result)}\nThe message should mention {wanted}.")
+            return Mismatch(f"{breakdown_text(result)}\nThe message should mention {wanted}.")
         return None
 
     def sort_of(self, result: Any) -> Any:
@@ -648,20 +654,22 @@ class Colored(Expectation):
             seen.append(frozenset(colors))
         return seen
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         if not isinstance(result, Drawing) or not len(result.marks):
-            return Miss("Your function drew no markers on the axes that it was given.")
+            return Mismatch("Your function drew no markers on the axes that it was given.")
         colors = self.colors(result)
         if not all(colors):
             row = colors.index(frozenset())
-            return Miss(f"Look at {row_name(names, row)}. No marker lies there.", row)
+            return Mismatch(f"Look at {row_name(names, row)}. No marker lies there.", row)
         for first in np.flatnonzero(~self.flags)[:1].tolist():
             for row, flag in enumerate(self.flags):
                 if (colors[row] == colors[first]) == flag:
                     pair = f"Look at {row_name(names, row)} and {row_name(names, first)}."
                     if flag:
-                        return Miss(f"{pair} Only one is flagged, yet they have one color.", row)
-                    return Miss(f"{pair} Neither is flagged, yet their colors differ.", row)
+                        return Mismatch(
+                            f"{pair} Only one is flagged, yet they have one color.", row
+                        )
+                    return Mismatch(f"{pair} Neither is flagged, yet their colors differ.", row)
         return None
 
     def sort_of(self, result: Any) -> Any:
@@ -698,17 +706,17 @@ class AnyNumbers(Expectation):
     shapes: Sequence[Sequence[int | None]] = ((),)
     longest: int = 100
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         numbers = typed_numbers(result)
         if numbers is None:
-            return Miss(f"Expected {self.wanted}, and found {result_text(result)}.")
+            return Mismatch(f"Expected {self.wanted}, and found {result_text(result)}.")
         for shape in self.shapes:
             if len(shape) == numbers.ndim and all(
                 0 < length <= self.longest if wanted is None else length == wanted
                 for length, wanted in zip(numbers.shape, shape, strict=True)
             ):
                 return None
-        return Miss(f"Expected {self.wanted}, and found shape {numbers.shape}.")
+        return Mismatch(f"Expected {self.wanted}, and found shape {numbers.shape}.")
 
 
 @dataclass(frozen=True)
@@ -717,11 +725,11 @@ class AnyText(Expectation):
 
     choices: Sequence[str] = ()
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         if not isinstance(result, str) or not result.strip():
-            return Miss("Expected some text in quotes.")
+            return Mismatch("Expected some text in quotes.")
         if self.choices and result.strip().lower() not in map(str.lower, self.choices):
-            return Miss(f"The choices are {listing(map(repr, self.choices))}.")
+            return Mismatch(f"The choices are {listing(map(repr, self.choices))}.")
         return None
 
 
@@ -731,12 +739,12 @@ class Fields(Expectation):
 
     fields: dict[str, Expectation]
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         if not isinstance(result, dict) or not set(self.fields) <= set(result):
-            return Miss(f"Return a dict with the keys {listing(map(repr, self.fields))}.")
+            return Mismatch(f"Return a dict with the keys {listing(map(repr, self.fields))}.")
         for name, field in self.fields.items():
             if miss := field.miss(result[name], names):
-                return Miss(f"Under {name!r}: {miss.text}", miss.row)
+                return Mismatch(f"Under {name!r}: {miss.text}", miss.row)
         return None
 
 
@@ -846,7 +854,7 @@ class Trial:
 
     case: Case
     result: Any
-    miss: Miss | None
+    miss: Mismatch | None
     helped: bool = False
 
 
@@ -916,8 +924,8 @@ def alike(expect: Expectation, result: Any, known: Any) -> bool:
     """Whether two results for one case are the same, as far as the case can tell."""
     if breaks_down(expect, known) or breaks_down(expect, result):
         return breaks_down(expect, known) and breaks_down(expect, result)
-    if imitation := expect.imitation(known):
-        return imitation.miss(result) is None
+    if expectation_from := expect.expectation_from(known):
+        return expectation_from.miss(result) is None
     return bool(expect.sort_of(result) == expect.sort_of(known))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lofkit.course import Lab
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.settings import check_format
 
 FORMAT = 1
@@ -19,8 +19,8 @@ def build_stamp(master: Path) -> dict[str, Any]:
     return {"format": FORMAT, "lab": master.stem, "made_from": made_from}
 
 
-def not_built(lab: Lab, cause: str) -> Refusal:
-    return Refusal(f"{cause}. Run `lofkit build {lab.name}`, then this again.")
+def not_built(lab: Lab, cause: str) -> UserError:
+    return UserError(f"{cause}. Run `lofkit build {lab.name}`, then this again.")
 
 
 def require_built(lab: Lab) -> None:

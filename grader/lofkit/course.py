@@ -7,7 +7,7 @@ from pathlib import Path
 
 import filelock
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.settings import Settings, read_settings
 
 
@@ -23,7 +23,7 @@ class Course:
         for root in (folder, *folder.parents):
             if (root / "lofkit.toml").is_file():
                 return cls(root, read_settings(root / "lofkit.toml"))
-        raise Refusal(
+        raise UserError(
             f"{folder} is not in a course: there is no lofkit.toml. Change to the course's "
             "folder, or make one with `lofkit init DIR`."
         )
@@ -42,7 +42,9 @@ class Course:
     def lab(self, name: str) -> "Lab":
         name = Path(name).name
         if name not in self.lab_names():
-            raise Refusal(f"There is no lab {name!r}. The labs are {', '.join(self.lab_names())}.")
+            raise UserError(
+                f"There is no lab {name!r}. The labs are {', '.join(self.lab_names())}."
+            )
         return Lab(self, name)
 
     def labs(self) -> list["Lab"]:
@@ -56,7 +58,7 @@ class Course:
             lock.acquire(blocking=False)
         except filelock.Timeout:
             message = "Another run is writing to this course. Let it finish, then run this again."
-            raise Refusal(message) from None
+            raise UserError(message) from None
         try:
             yield
         finally:

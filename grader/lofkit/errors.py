@@ -1,5 +1,5 @@
 """The error that users see."""
 
 
-class Refusal(Exception):
-    """Something that the user can put right. The message names the cause and the remedy."""
+class UserError(Exception):
+    """Something that the user can fix. The message names the cause and the remedy."""

@@ -16,7 +16,7 @@ from lofkit.record.fingerprint import course_digest, grader_digest
 from lofkit.record.notebook import graded_notebook
 from lofkit.record.result import Result, load_result, save_result
 from lofkit.run.confine import PROTECTIONS
-from lofkit.stamps import copy_stamps
+from lofkit.timestamps import copy_exchange_files
 
 BATCH = 50
 Progress = Callable[[Iterable[Result], int], Iterable[Result]]
@@ -133,13 +133,15 @@ def grade(
 
                 def record(results: list[Result]) -> None:
                     """The result file comes last: until it is written, a rerun redoes it all."""
-                    recorder.record([gradebook.Entry(r, stored.get(r.student)) for r in results])
+                    recorder.record(
+                        [gradebook.ResultChange(r, stored.get(r.student)) for r in results]
+                    )
                     for result in results:
                         notebook = lab.autograded(result.student)
                         if result != stored.get(result.student) or not notebook.exists():
                             write_atomically(notebook, graded_notebook(template, result))
                             save_result(lab.result(result.student), result)
-                        copy_stamps(lab.submitted(result.student), notebook.parent)
+                        copy_exchange_files(lab.submitted(result.student), notebook.parent)
                         stored[result.student] = result
 
                 for batch in batches(progress(pool, len(todo))):

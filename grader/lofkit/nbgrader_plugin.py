@@ -14,7 +14,7 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
 from lofkit.course import Course, Lab
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 
 
 class Grader(NotebookExporter):
@@ -31,7 +31,7 @@ class Grader(NotebookExporter):
                 known = sorted({*course.lab_names(), *(built & handed_in)})
                 labs = fnmatch.filter(known, parent.coursedir.assignment_id)
                 faults = [autograde(course.lab(name), parent) for name in labs]
-            except (Refusal, OSError) as error:
+            except (UserError, OSError) as error:
                 parent.log.error("%s", error)
                 raise NbGraderException(str(error)) from None
             others = parent.assignments.items()
@@ -54,7 +54,7 @@ def autograde(lab: Lab, converter: Any) -> bool:
         Path(folders.format_path(folders.submitted_directory, "x", lab.name)).resolve()
         != lab.submitted("x").resolve()
     ):
-        raise Refusal("lofkit needs nbgrader's default folders. Remove the directory settings.")
+        raise UserError("lofkit needs nbgrader's default folders. Remove the directory settings.")
     excluded = folders.student_id_exclude.split(",")
     asked = [
         s

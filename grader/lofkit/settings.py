@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 
 FORMAT = 1
 CONFINEMENTS = ("kernel", "user", "none")
@@ -50,9 +50,9 @@ SECTIONS: dict[str, type] = {"limits": Limits, "late": LatePolicy}
 
 def check_format(found: object, supported: int, path: Path) -> None:
     if not isinstance(found, int) or found < 1:
-        raise Refusal(f"{path} has no valid format version. Restore it from a backup.")
+        raise UserError(f"{path} has no valid format version. Restore it from a backup.")
     if found > supported:
-        raise Refusal(
+        raise UserError(
             f"{path} has format {found}, from a newer lofkit. This one reads up to format "
             f"{supported}. Upgrade lofkit."
         )
@@ -62,22 +62,22 @@ def read_settings(path: Path) -> Settings:
     try:
         data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
-        raise Refusal(f"{path} is not valid TOML: {error}. Mend that line.") from None
+        raise UserError(f"{path} is not valid TOML: {error}. Fix that line.") from None
     check_format(data.pop("format", None), FORMAT, path)
     check_names(data, Settings, str(path))
     if not isinstance(data.get("seed"), str) or not data["seed"]:
-        raise Refusal(f'{path} needs a line such as seed = "any private text".')
+        raise UserError(f'{path} needs a line such as seed = "any private text".')
     if data.get("confinement", "kernel") not in CONFINEMENTS:
-        raise Refusal(f'{path}: set confinement to "kernel", "user" or "none".')
+        raise UserError(f'{path}: set confinement to "kernel", "user" or "none".')
     for name, record in SECTIONS.items():
         table, place = data.get(name, {}), f"{path}, [{name}]"
         if not isinstance(table, dict):
-            raise Refusal(f"{path}: write {name} as a section, [{name}].")
+            raise UserError(f"{path}: write {name} as a section, [{name}].")
         check_names(table, record, place)
         for key, value in table.items():
             is_number = type(value) in (int, float) and math.isfinite(value)
             if not is_number or value < 0 or (value == 0 and record is Limits):
-                raise Refusal(f"{place}: {key} is {value!r}. Give a positive number, unquoted.")
+                raise UserError(f"{place}: {key} is {value!r}. Give a positive number, unquoted.")
         data[name] = record(**table)
     return Settings(**data)
 
@@ -87,9 +87,11 @@ def check_names(table: dict[str, Any], record: type, place: str) -> None:
     for key in table.keys() - known:
         for section, other in SECTIONS.items():
             if key in vars(other()):
-                raise Refusal(f"{place}: {key} belongs under the heading [{section}].")
+                raise UserError(f"{place}: {key} belongs under the heading [{section}].")
         choices = difflib.get_close_matches(key.lower(), known, n=1) or known
-        raise Refusal(f"{place}: there is no setting {key!r}. Did you mean {' or '.join(choices)}?")
+        raise UserError(
+            f"{place}: there is no setting {key!r}. Did you mean {' or '.join(choices)}?"
+        )
 
 
 def settings_text(seed: str) -> str:

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from lofkit.author.demo import notebook_with
+from lofkit.author.filled import notebook_with
 
 DROPS_TIES = """def neighborhoods(distances, radii):
     neighbors = distances < radii[:, None]

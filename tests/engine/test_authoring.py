@@ -10,7 +10,7 @@ from lofkit.author.build import build
 from lofkit.author.init import init
 from lofkit.cli import main
 from lofkit.course import Course
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.grade import grade
 
 from .test_nbgrader import append
@@ -71,7 +71,7 @@ def test_points_can_change_after_grading_but_steps_cannot(lab, hand_in):
     build(lab)
     assert grade(lab).results["a"].score == before + 3
     append(lab.master, '\n# %% [markdown] question="more" points=1\n# Because.\n')
-    with pytest.raises(Refusal, match="more cannot be added or removed"):
+    with pytest.raises(UserError, match="more cannot be added or removed"):
         build(lab)
     assert (lab.release / lab.notebook).exists()
 
@@ -94,7 +94,7 @@ def test_points_can_change_after_grading_but_steps_cannot(lab, hand_in):
 )
 def test_a_flawed_lab_is_refused(lab, cell, message):
     append(lab.master, f"\n{cell}\n")
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(UserError, match=message):
         build(lab)
 
 
@@ -103,7 +103,7 @@ def test_points_cannot_drop_below_a_manual_mark(course, lab, hand_in):
     grade(lab)
     mark_by_hand(course, "a")
     edit(lab.suite, r"@densities.worth\(.*?\)", "@densities.worth(ordinary=1, ties=0, edges=0)")
-    with pytest.raises(Refusal, match="you gave more by hand to a"):
+    with pytest.raises(UserError, match="you gave more by hand to a"):
         build(lab)
 
 
@@ -153,7 +153,7 @@ def test_a_new_lab_and_slips_in_it(course, monkeypatch, right, typed, message):
 
 def test_init_never_overwrites(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
-    with pytest.raises(Refusal, match="not empty"):
+    with pytest.raises(UserError, match="not empty"):
         init(tmp_path)
 
 
@@ -171,5 +171,5 @@ def test_init_never_overwrites(tmp_path):
 )
 def test_bad_settings_are_explained(course, pattern, replacement, message):
     edit(course.root / "lofkit.toml", pattern, replacement)
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(UserError, match=message):
         Course.open(course.root)

@@ -8,15 +8,15 @@ import socket
 import numpy as np
 import pytest
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.lofcheck.calls import Calls
 from lofkit.lofcheck.values import Raised, Stopped
 from lofkit.read.work import Statement, Work
 from lofkit.run import canary
 from lofkit.run.confine import kernel_can_confine
-from lofkit.run.nursery import Nursery
+from lofkit.run.forkserver import ForkServer
 from lofkit.run.readable import without
-from lofkit.run.session import Session
+from lofkit.run.sandbox import Sandbox
 from lofkit.settings import Limits
 
 LIMITS = Limits(call_cpu_seconds=1, call_wall_seconds=5, memory_mb=200, reply_mb=1, scratch_mb=20)
@@ -32,18 +32,18 @@ def root(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def nursery(root):
+def server(root):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADER_TOKEN", "secret")
-        nursery = Nursery("kernel", root, LIMITS)
-    with contextlib.closing(nursery):
-        yield nursery
+        server = ForkServer("kernel", root, LIMITS)
+    with contextlib.closing(server):
+        yield server
 
 
-def evaluate(nursery, expression):
+def evaluate(server, expression):
     statement = Statement("<cell 1>", SOURCE, marshal.dumps(compile(SOURCE, "<cell 1>", "exec")))
-    with Session(nursery, Work([statement], [], frozenset()), ()) as session:
-        return session(Calls("evaluate", [[expression]]))[0]
+    with Sandbox(server, Work([statement], [], frozenset()), ()) as sandbox:
+        return sandbox(Calls("evaluate", [[expression]]))[0]
 
 
 @confined
@@ -67,47 +67,47 @@ def evaluate(nursery, expression):
         "os.memfd_create('room')",
     ],
 )
-def test_refused(nursery, root, expression):
-    result = evaluate(nursery, expression.format(root=root, pid=os.getpid()))
+def test_refused(server, root, expression):
+    result = evaluate(server, expression.format(root=root, pid=os.getpid()))
     assert result.kind == "PermissionError"
     assert (root / "lofkit.toml").read_text() == "secret"
 
 
 @confined
 @pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
-def test_no_network(nursery, kind):
+def test_no_network(server, kind):
     with socket.socket(type=kind) as listener:
         listener.bind(("127.0.0.1", 0))
         expression = f"socket.socket(type={int(kind)}).connect({listener.getsockname()})"
-        assert evaluate(nursery, expression).kind == "PermissionError"
+        assert evaluate(server, expression).kind == "PermissionError"
 
 
 @confined
-def test_limits_cannot_be_raised(nursery):
-    assert isinstance(evaluate(nursery, "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))"), Raised)
+def test_limits_cannot_be_raised(server):
+    assert isinstance(evaluate(server, "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))"), Raised)
 
 
 @confined
-def test_a_worker_holds_nothing_of_the_grader(nursery):
-    assert "secret" not in evaluate(nursery, "str(os.environ)")
-    modules = evaluate(nursery, "' '.join(sys.modules)").split()
+def test_a_worker_holds_nothing_of_the_grader(server):
+    assert "secret" not in evaluate(server, "str(os.environ)")
+    modules = evaluate(server, "' '.join(sys.modules)").split()
     assert not {"lofref", "suites", "lofkit.suites", "lofkit.judge", "lofkit.course"} & set(modules)
     open_files = "sum(ctypes.CDLL(None).dup2(n, n) >= 0 for n in range(3, 64))"
-    assert evaluate(nursery, open_files) == 1
+    assert evaluate(server, open_files) == 1
 
 
 @confined
-def test_scratch_is_usable_and_emptied_between_workers(nursery):
-    assert evaluate(nursery, "[os.makedirs('a/b'), os.mkdir('shut', 0), np.save('a/x', 1)] and 1")
-    assert np.size(evaluate(nursery, "os.listdir()")) == 0
+def test_scratch_is_usable_and_emptied_between_workers(server):
+    assert evaluate(server, "[os.makedirs('a/b'), os.mkdir('shut', 0), np.save('a/x', 1)] and 1")
+    assert np.size(evaluate(server, "os.listdir()")) == 0
 
 
 @confined
-def test_honest_libraries_work(nursery):
+def test_honest_libraries_work(server):
     tree = "__import__('scipy.spatial').spatial.KDTree(np.eye(3)).query(np.eye(3), workers=2)[1]"
-    assert evaluate(nursery, tree).tolist() == [0, 1, 2]
+    assert evaluate(server, tree).tolist() == [0, 1, 2]
     figure = "__import__('matplotlib.pyplot').pyplot.gcf().savefig('plot.png') or os.listdir()"
-    assert evaluate(nursery, figure) == ["plot.png"]
+    assert evaluate(server, figure) == ["plot.png"]
 
 
 @confined
@@ -121,28 +121,28 @@ def test_honest_libraries_work(nursery):
         ("[np.save(str(n), np.ones(10**6)) for n in range(4)]", "more than 20 MB"),
     ],
 )
-def test_stopped(nursery, expression, reason):
-    result = evaluate(nursery, expression)
+def test_stopped(server, expression, reason):
+    result = evaluate(server, expression)
     assert isinstance(result, Stopped)
     assert reason in result.reason
 
 
 @confined
-def test_unseeded_randomness_repeats(nursery):
+def test_unseeded_randomness_repeats(server):
     expression = "[np.random.default_rng().random(), np.random.random(), hash('a') / 1]"
-    assert evaluate(nursery, expression).tolist() == evaluate(nursery, expression).tolist()
+    assert evaluate(server, expression).tolist() == evaluate(server, expression).tolist()
 
 
 def test_the_canary_notices_missing_confinement(root):
-    with contextlib.closing(Nursery("none", root, LIMITS)) as nursery:
-        nursery.confinement = "kernel"
-        with pytest.raises(Refusal, match="a worker could read"):
-            canary.prove_confinement(nursery, root)
+    with contextlib.closing(ForkServer("none", root, LIMITS)) as server:
+        server.confinement = "kernel"
+        with pytest.raises(UserError, match="a worker could read"):
+            canary.prove_confinement(server, root)
 
 
 def test_a_system_that_cannot_confine_is_refused_with_ways_forward(monkeypatch):
     monkeypatch.setattr(canary, "kernel_can_confine", lambda: False)
-    with pytest.raises(Refusal, match=r'container.*WSL2.*confinement = "none"'):
+    with pytest.raises(UserError, match=r'container.*WSL2.*confinement = "none"'):
         canary.require_support("kernel")
 
 

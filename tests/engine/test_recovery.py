@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.grade import current_results, grade
 from lofkit.record.fingerprint import course_digest
 from lofkit.record.gradebook import open_gradebook
@@ -129,7 +129,7 @@ def test_a_held_gradebook_is_reported(course, lab, hand_in):
     append(course.root / "nbgrader_config.py", f"c.CourseDirectory.db_url = {url!r}\n")
     other = sqlite3.connect(course.root / "gradebook.db")
     other.execute("BEGIN IMMEDIATE")
-    with pytest.raises(Refusal, match="database is locked"):
+    with pytest.raises(UserError, match="database is locked"):
         grade(lab)
     other.close()
     assert grade(lab).results["a"].status == "graded"
@@ -176,7 +176,7 @@ def test_an_unbuilt_edit_is_refused_and_changes_nothing(course, lab, hand_in, fi
     grade(lab)
     rows = gradebook_rows(course)
     append(getattr(lab, file), edit)
-    with pytest.raises(Refusal, match="Run `lofkit build lab1`"):
+    with pytest.raises(UserError, match="Run `lofkit build lab1`"):
         grade(lab)
     assert gradebook_rows(course) == rows
 

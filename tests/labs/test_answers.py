@@ -13,16 +13,16 @@ from pathlib import Path
 import pytest
 
 from lofkit.author.build import build
-from lofkit.author.demo import notebook_with
+from lofkit.author.filled import notebook_with
 from lofkit.author.master import read_master
 from lofkit.author.material import Material
-from lofkit.judge.bench import Bench
+from lofkit.judge.grader import SubmissionGrader
 from lofkit.judge.student import Student
 from lofkit.judge.suite import with_suite
 from lofkit.lofcheck.diagnose import all_right, probe, recognize
 from lofkit.read.submission import read_notebook
-from lofkit.run.nursery import Nursery
-from lofkit.run.session import Session
+from lofkit.run.forkserver import ForkServer
+from lofkit.run.sandbox import Sandbox
 
 HERE = Path(__file__).parent
 LABS = sorted(path.stem for path in (HERE.parents[1] / "solutions").glob("lab*.py"))
@@ -46,72 +46,74 @@ OTHER_METHODS = {"sum": "mean", "mean": "sum", "maximum": "minimum", "max": "min
 
 
 @pytest.fixture(scope="module", params=LABS)
-def on_bench(request):
+def with_grader(request):
     """Runs `use(bench, answers)` for one lab, where `answers` is its answers_LAB.py."""
     answers = runpy.run_path(HERE / f"answers_{request.param}.py")
     with Material.find(HERE.parents[1]).trial_course([request.param]) as course:
         (lab,) = course.labs()
-        nursery = Nursery(course.settings.confinement, course.root, course.settings.limits)
-        with contextlib.closing(nursery):
+        server = ForkServer(course.settings.confinement, course.root, course.settings.limits)
+        with contextlib.closing(server):
             build(lab, gradebook=False)
-            yield lambda use: with_suite(lab.suite, lambda s: use(Bench(lab, s, nursery), answers))
+            yield lambda use: with_suite(
+                lab.suite, lambda s: use(SubmissionGrader(lab, s, server), answers)
+            )
 
 
-def session_for(bench, step, source):
-    work = read_notebook(json.loads(notebook_with(bench.lab, {step: source})), bench.template)
-    return Session(bench.nursery, work, bench.template.steps)
+def sandbox_for(grader, step, source):
+    work = read_notebook(json.loads(notebook_with(grader.lab, {step: source})), grader.template)
+    return Sandbox(grader.server, work, grader.template.steps)
 
 
-def failures(bench, session, step, seed="seed"):
-    verdicts = bench.suite.mark(Student(session, seed, frozenset([step])), only=step)[step]
+def failures(grader, sandbox, step, seed="seed"):
+    verdicts = grader.suite.mark(Student(sandbox, seed, frozenset([step])), only=step)[step]
     return [wrong for wrong in verdicts.values() if wrong]
 
 
-def test_right_answers_earn_full_marks_under_any_seed(on_bench):
-    def use(bench, answers):
+def test_right_answers_earn_full_marks_under_any_seed(with_grader):
+    def use(grader, answers):
         problems = []
-        for step in bench.template.steps:
-            exercise, sources = bench.exercises[step], answers["RIGHT"][step]
+        for step in grader.template.steps:
+            exercise, sources = grader.exercises[step], answers["RIGHT"][step]
             assert len(set(sources)) >= (2 if exercise.form_only else 5), step
             for source in sources:
-                with session_for(bench, step, source) as session:
-                    assert all_right(probe(session, exercise)), source
+                with sandbox_for(grader, step, source) as sandbox:
+                    assert all_right(probe(sandbox, exercise)), source
                     for seed in range(SEEDS):
-                        wrongs = failures(bench, session, step, f"seed {seed}")
+                        wrongs = failures(grader, sandbox, step, f"seed {seed}")
                         problems += [(seed, source, str(wrong)) for wrong in wrongs]
         return problems
 
-    assert on_bench(use) == []
+    assert with_grader(use) == []
 
 
-def test_any_mix_of_right_answers_earns_full_marks(on_bench):
+def test_any_mix_of_right_answers_earns_full_marks(with_grader):
     """One step may return a list or change its input, and the next one call it."""
 
-    def use(bench, answers):
+    def use(grader, answers):
         chance, lost = random.Random(0), []
         for _ in range(4):
-            cells = {step: chance.choice(answers["RIGHT"][step]) for step in bench.template.steps}
-            work = read_notebook(json.loads(notebook_with(bench.lab, cells)), bench.template)
-            lost += [s.feedback.text() for s in bench.judge(work).steps if s.score != s.points]
+            cells = {step: chance.choice(answers["RIGHT"][step]) for step in grader.template.steps}
+            work = read_notebook(json.loads(notebook_with(grader.lab, cells)), grader.template)
+            lost += [s.feedback.text() for s in grader.judge(work).steps if s.score != s.points]
         return lost
 
-    assert on_bench(use) == []
+    assert with_grader(use) == []
 
 
-def test_wrong_answers_are_caught_and_rightly_named(on_bench):
-    def use(bench, answers):
+def test_wrong_answers_are_caught_and_rightly_named(with_grader):
+    def use(grader, answers):
         expected, found = {}, {}
         for step, wrong_answers in answers["WRONG"].items():
-            exercise = bench.exercises[step]
+            exercise = grader.exercises[step]
             for source, expected[source] in wrong_answers:
-                with session_for(bench, step, source) as session:
-                    wrongs = failures(bench, session, step)
-                    known = recognize(exercise, probe(session, exercise))
+                with sandbox_for(grader, step, source) as sandbox:
+                    wrongs = failures(grader, sandbox, step)
+                    known = recognize(exercise, probe(sandbox, exercise))
                 names = [known.id] if known else [wrong.mistake for wrong in wrongs]
                 found[source] = next(filter(None, names), None) if wrongs else "full marks"
         return found, expected
 
-    found, expected = on_bench(use)
+    found, expected = with_grader(use)
     assert found
     assert found == expected
 
@@ -142,20 +144,20 @@ def mutants(source):
             yield changed.strip(), text
 
 
-def test_mutants_of_the_solutions_are_caught(on_bench):
-    def use(bench, answers):
+def test_mutants_of_the_solutions_are_caught(with_grader):
+    def use(grader, answers):
         survivors, count = set(), 0
-        limits = bench.nursery.limits
-        bench.nursery.limits = dataclasses.replace(limits, call_cpu_seconds=0.5)
-        for step, cell in read_master(bench.lab.master).marked("step").items():
-            for line, source in [] if bench.exercises[step].form_only else mutants(cell.source):
+        limits = grader.server.limits
+        grader.server.limits = dataclasses.replace(limits, call_cpu_seconds=0.5)
+        for step, cell in read_master(grader.lab.master).marked("step").items():
+            for line, source in [] if grader.exercises[step].form_only else mutants(cell.source):
                 count += 1
-                with session_for(bench, step, source) as session:
-                    if not failures(bench, session, step):
+                with sandbox_for(grader, step, source) as sandbox:
+                    if not failures(grader, sandbox, step):
                         survivors.add(f"{step}: {line}")
-        bench.nursery.limits = limits
+        grader.server.limits = limits
         return count, survivors, set(answers.get("EQUIVALENT", ()))
 
-    count, survivors, equivalent = on_bench(use)
+    count, survivors, equivalent = with_grader(use)
     assert count > len(survivors)
     assert survivors == equivalent

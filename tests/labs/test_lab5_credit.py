@@ -6,12 +6,12 @@ import runpy
 from pathlib import Path
 
 from lofkit.author.build import build
-from lofkit.author.demo import notebook_with
+from lofkit.author.filled import notebook_with
 from lofkit.author.material import Material
-from lofkit.judge.bench import Bench
+from lofkit.judge.grader import SubmissionGrader
 from lofkit.judge.suite import with_suite
 from lofkit.read.submission import read_notebook
-from lofkit.run.nursery import Nursery
+from lofkit.run.forkserver import ForkServer
 
 HERE = Path(__file__).parent
 
@@ -24,19 +24,19 @@ def test_a_wrong_owner_means_costs_only_that_step():
     cells["lof_at_scale"] = answers["cell"]("lof_at_scale", last)
     wrong = {name: source for source, name in answers["WRONG"]["owner_means"]}
 
-    def losses(bench, source):
-        notebook = notebook_with(bench.lab, cells | {"owner_means": source})
-        result = bench.judge(read_notebook(json.loads(notebook), bench.template))
+    def losses(grader, source):
+        notebook = notebook_with(grader.lab, cells | {"owner_means": source})
+        result = grader.judge(read_notebook(json.loads(notebook), grader.template))
         return [step.name for step in result.steps if step.score != step.points]
 
     with Material.find(HERE.parents[1]).trial_course(["lab5"]) as course:
         (lab,) = course.labs()
         build(lab, gradebook=False)
-        nursery = Nursery(course.settings.confinement, course.root, course.settings.limits)
+        server = ForkServer(course.settings.confinement, course.root, course.settings.limits)
 
         def use(suite):
-            bench = Bench(lab, suite, nursery)
-            return [losses(bench, wrong[name]) for name in ("sums", "by-neighbor", "one-mean")]
+            grader = SubmissionGrader(lab, suite, server)
+            return [losses(grader, wrong[name]) for name in ("sums", "by-neighbor", "one-mean")]
 
-        with contextlib.closing(nursery):
+        with contextlib.closing(server):
             assert with_suite(lab.suite, use) == [["owner_means"]] * 3

@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from lofkit.cli import main
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.settings import settings_text
 from lofkit.suites.extras.exams import EXAMS
 from lofkit.suites.personal import classic_by_hand, simplified_by_hand
@@ -120,5 +120,5 @@ def test_bad_options_write_nothing(options):
 def test_running_out_of_variants_is_refused():
     exam = EXAMS["lof"]
     cramped = dataclasses.replace(exam, recipe=dataclasses.replace(exam.recipe, side=6))
-    with pytest.raises(Refusal, match="Ask for fewer"):
+    with pytest.raises(UserError, match="Ask for fewer"):
         cramped.variants("seed", 1000)

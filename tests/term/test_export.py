@@ -8,16 +8,16 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.grade import grade
+from lofkit.pages.feedback import write_feedback
+from lofkit.pages.report import write_report
+from lofkit.platforms.receipts import Receipt, save_receipts
 from lofkit.read.work import load_template
 from lofkit.record.gradebook import open_gradebook
 from lofkit.settings import LatePolicy
 from lofkit.term.export import check_destination, export
-from lofkit.term.feedback import write_feedback
-from lofkit.term.receipts import Receipt, save_receipts
-from lofkit.term.report import write_report
-from lofkit.term.standing import DAY, percent_off, standings
+from lofkit.term.grades import DAY, percent_off, student_grades
 
 NAMES = {"101": "de Wit, Jr.", "102": "=1+1", "103": "<script>", "104": "Sample D"}
 CANVAS = """\
@@ -61,7 +61,7 @@ def graded(copy_course, hand_in, tmp_path_factory):
     with open_gradebook(lab.course) as book:
         book.add_student("104")
     for question in load_template(lab.release).questions:
-        set_grade(lab, "101", question, manual_score=standings(lab)[0].maxima[question])
+        set_grade(lab, "101", question, manual_score=student_grades(lab)[0].maxima[question])
     came_from(lab, "Canvas")
     return lab
 
@@ -87,7 +87,7 @@ def filled(lab, sheet, encoding="utf-8", allow_unmarked=True):
 
 def test_unreadable_work_has_a_score_once_every_step_is_marked_by_hand(lab):
     def standing():
-        return next(each for each in standings(lab) if each.id == "103")
+        return next(each for each in student_grades(lab) if each.id == "103")
 
     *most, last = load_template(lab.release).steps
     for step in most:
@@ -106,7 +106,7 @@ def test_the_export_overwrites_only_an_earlier_export(lab, name):
     (root / "sheet.csv").write_text(CANVAS)
     (root / "earlier.csv").write_bytes(export(lab, None, False)[0])
     check_destination(root / "earlier.csv", None)
-    with pytest.raises(Refusal, match=name):
+    with pytest.raises(UserError, match=name):
         check_destination(root / name, None)
 
 
@@ -131,9 +131,9 @@ def test_the_table(lab):
 
 
 def test_overrides_and_extra_credit_count(lab):
-    before = standings(lab)[0]
+    before = student_grades(lab)[0]
     set_grade(lab, "101", "check_cardinals", manual_score=0.5, extra_credit=0.25)
-    after = standings(lab)[0]
+    after = student_grades(lab)[0]
     assert after.marks["cardinals"] == 0.75
     assert after.score == before.score - before.marks["cardinals"] + 0.75
 
@@ -163,9 +163,9 @@ def test_lateness_follows_the_gradebook_and_is_charged_once(lab):
             work = book.find_submission("lab1", "101")
             work.extension, work.notebooks[0].late_submission_penalty = timedelta(hours=hours), 3
             book.db.commit()
-        return standings(strict)[0].late_penalty, standings(lab)[0].late_penalty
+        return student_grades(strict)[0].late_penalty, student_grades(lab)[0].late_penalty
 
-    full = standings(lab)[0].maximum
+    full = student_grades(lab)[0].maximum
     assert extend(0) == (pytest.approx(0.2 * full), 3)
     assert extend(2) == (pytest.approx(0.1 * full), 3)
     assert extend(25) == (0, 0)
@@ -197,7 +197,7 @@ def as_saved(sheet, separator, newline):
     ],
 )
 def test_a_canvas_sheet_changes_only_in_the_labs_column(lab, top, separator, newline, encoding):
-    partial = standings(lab)[1]
+    partial = student_grades(lab)[1]
     wanted = CANVAS.replace("4,,1.50", "4,20.00,1.50")
     wanted = wanted.replace("sb,007,,", f"sb,007,,{20 * partial.score / partial.maximum:.2f}")
     content, _ = filled(lab, as_saved(top + CANVAS, separator, newline), encoding)
@@ -205,7 +205,7 @@ def test_a_canvas_sheet_changes_only_in_the_labs_column(lab, top, separator, new
 
 
 def test_unmarked_answers_stop_a_sheet_unless_the_student_is_excused(lab):
-    with pytest.raises(Refusal, match=r"unmarked for 1 student: 102.*--allow-unmarked"):
+    with pytest.raises(UserError, match=r"unmarked for 1 student: 102.*--allow-unmarked"):
         filled(lab, CANVAS, allow_unmarked=False)
     sheet = CANVAS.replace("sb,007,,", "sb,007,,EX").replace("sc,007,,", "sc,007,,7")
     content, warnings = filled(lab, sheet.replace("4,,1.50", "4,3,1.50"), allow_unmarked=False)
@@ -241,7 +241,7 @@ def test_a_translated_moodle_sheet(lab):
     ids=lambda value: value[:20],
 )
 def test_sheets_that_are_refused(graded, sheet, message):
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(UserError, match=message):
         filled(graded, sheet)
 
 
@@ -252,6 +252,6 @@ def test_stock_export_leaves_ungraded_work_empty(lab, run):
     rows = list(csv.DictReader(io.StringIO((lab.course.root / "grades.csv").read_text())))
     rows.sort(key=lambda row: row["student_id"])
     assert (rows[0]["last_name"], rows[0]["first_name"]) == ("de Wit, Jr.", "'=1+1")
-    scores = [rows[0]["max_score"], str(standings(lab)[1].score), "", "0.0"]
+    scores = [rows[0]["max_score"], str(student_grades(lab)[1].score), "", "0.0"]
     assert [row["score"] for row in rows] == scores
     assert "unmarked written answers" in done.stderr

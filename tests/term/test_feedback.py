@@ -10,13 +10,13 @@ from html import unescape
 import nbformat
 import pytest
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.grade import grade
+from lofkit.pages.feedback import write_feedback
+from lofkit.pages.render import page_path
+from lofkit.platforms.importing import import_download
 from lofkit.record.gradebook import open_gradebook
 from lofkit.record.result import load_result
-from lofkit.term.feedback import write_feedback
-from lofkit.term.importing import import_download
-from lofkit.term.pages import page_path
 
 INCLUDES_ITSELF = "def neighborhoods(distances, radii):\n    return distances <= radii[:, None]"
 SCRIPT = "<script>alert(1)</script>"
@@ -153,7 +153,7 @@ def test_a_page_for_replaced_work_is_withdrawn(graded, hand_in):
 
 def test_feedback_before_grading_is_refused(lab, hand_in):
     hand_in(lab, "sample")
-    with pytest.raises(Refusal, match="lofkit grade lab1"):
+    with pytest.raises(UserError, match="lofkit grade lab1"):
         write_feedback(lab)
 
 
@@ -184,5 +184,5 @@ def test_canvas_gets_its_own_names_back_on_files_that_open(lab, tmp_path):
     nbformat.validate(opened)
     assert "feedback for sampleone" in opened.cells[0].outputs[0].data["text/html"]
     assert "rename the file to feedback.html" in files[script][:200]
-    with pytest.raises(Refusal, match="is feedback that lofkit wrote"):
+    with pytest.raises(UserError, match="is feedback that lofkit wrote"):
         import_download(lab, lab.course.root / "feedback" / "lab1.zip")

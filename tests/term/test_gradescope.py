@@ -11,11 +11,11 @@ from importlib import metadata
 
 import pytest
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.grade import grade
+from lofkit.gradescope import autograder
+from lofkit.gradescope.bundle import pinned, write_bundle
 from lofkit.record.result import Result
-from lofkit.term import autograder
-from lofkit.term.gradescope import pinned, write_bundle
 
 INCLUDES_ITSELF = "def neighborhoods(distances, radii):\n    return distances <= radii[:, None]"
 
@@ -74,7 +74,7 @@ def test_the_zip_is_laid_out_as_gradescope_asks(bundle, lab, hand_in):
 )
 def test_no_bundle_is_made_of_an_unbuilt_or_broken_suite(lab, new, message):
     lab.suite.write_text(lab.suite.read_text().replace("@densities.worth(", new))
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(UserError, match=message):
         write_bundle(lab)
 
 
@@ -138,19 +138,19 @@ def test_it_falls_back_to_an_unprivileged_user_and_no_further(root, monkeypatch)
     def judge_all(lab, students):
         tried.append(lab.course.settings.confinement)
         if tried[-1] not in working:
-            raise Refusal("Confinement failed its test.")
+            raise UserError("Confinement failed its test.")
         return [Result(students[0], "", "", notes=["Judged."])]
 
     monkeypatch.setattr(autograder, "judge_all", judge_all)
     autograder.main(root, "visible")
     assert "Judged." in (root / "results" / "results.json").read_text()
     working.clear()
-    with pytest.raises(Refusal):
+    with pytest.raises(UserError):
         autograder.main(root, "visible")
     assert tried == ["kernel", "user"] * 2
 
 
 def test_an_unbuilt_lab_is_refused(lab):
     shutil.rmtree(lab.release)
-    with pytest.raises(Refusal, match="lofkit build lab1"):
+    with pytest.raises(UserError, match="lofkit build lab1"):
         write_bundle(lab)

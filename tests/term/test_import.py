@@ -7,11 +7,11 @@ import zipfile
 import pytest
 
 from lofkit.course import Course
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
+from lofkit.platforms import download
+from lofkit.platforms.importing import import_download
+from lofkit.platforms.receipts import load_receipts, receipts_path
 from lofkit.settings import Settings
-from lofkit.term import download
-from lofkit.term.importing import import_download
-from lofkit.term.receipts import load_receipts, receipts_path
 
 
 @pytest.fixture
@@ -215,7 +215,7 @@ def test_odd_names_are_listed_and_stay_in_the_folder(lab, tmp_path):
 @pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 1), ("MAX_UNPACKED_GB", 7e-9)])
 def test_limits(lab, monkeypatch, limit, value):
     monkeypatch.setattr(download, limit, value)
-    with pytest.raises(Refusal, match="past the limit"):
+    with pytest.raises(UserError, match="past the limit"):
         take(lab, {"a.py": "work", "b.py": "work"})
     assert held(lab) == {}
 
@@ -224,7 +224,7 @@ def test_a_damaged_zip_changes_nothing(lab):
     take(lab, {"a.py": "old"})
     path = zipped(lab, {"a.py": "new", "b.py": "intact"}, day=2)
     path.write_bytes(path.read_bytes().replace(b"intact", b"broken"))
-    with pytest.raises(Refusal, match="damaged"):
+    with pytest.raises(UserError, match="damaged"):
         import_download(lab, path)
     assert held(lab) == {"a/lab1/lab1.py": "old"}
     assert not list(lab.course.root.glob(".import*"))
@@ -236,16 +236,16 @@ def test_refusals(lab):
         (lab.course.root / "absent.zip", "There is no"),
         (lab.course.root, "the course itself"),
     ]:
-        with pytest.raises(Refusal, match=message):
+        with pytest.raises(UserError, match=message):
             import_download(lab, path)
     for files, message in [
         ({}, "no student's work"),
         ({"lab1.ipynb": "", "lofcheck.py": ""}, "one student's"),
         ({"a_1_3_lab2.ipynb": "", "b_2_4_lab2-1.ipynb": ""}, "named lab2"),
     ]:
-        with pytest.raises(Refusal, match=message):
+        with pytest.raises(UserError, match=message):
             take(lab, files)
-    with lab.course.lock(), pytest.raises(Refusal, match="Another run"):
+    with lab.course.lock(), pytest.raises(UserError, match="Another run"):
         take(lab, {"a.py": ""})
     assert held(lab) == {}
 
@@ -254,6 +254,6 @@ def test_refusals(lab):
 def test_unreadable_receipts_stop_the_import(lab, data, message):
     take(lab, {"a.py": "old"})
     receipts_path(lab).write_text(json.dumps(data))
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(UserError, match=message):
         take(lab, {"a.py": "new"}, day=2)
     assert held(lab) == {"a/lab1/lab1.py": "old"}

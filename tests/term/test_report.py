@@ -5,14 +5,14 @@ from html import unescape
 
 import pytest
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.grade import grade
 from lofkit.lofcheck.feedback import Feedback
+from lofkit.pages.feedback import write_feedback
+from lofkit.pages.report import distribution, write_report
 from lofkit.record.gradebook import open_gradebook
 from lofkit.record.result import GroupMark, Result, StepMark
-from lofkit.term.feedback import write_feedback
-from lofkit.term.report import distribution, write_report
-from lofkit.term.standing import Standing
+from lofkit.term.grades import StudentGrade
 
 COUNTS_ITSELF = "def k_distances(distances, k):\n    return np.sort(distances)[:, k - 1]"
 INCLUDES_ITSELF = "def neighborhoods(distances, radii):\n    return distances <= radii[:, None]"
@@ -87,7 +87,7 @@ def standing(automatic, written):
     groups = [GroupMark("won", automatic, True), GroupMark("lost", 10 - automatic, False)]
     result = Result("", "", "", [StepMark("step", groups, Feedback("passed", ""))])
     marks = {"step": automatic, "question": written}
-    return Standing("", "", "graded", "", {"step": 10, "question": 10}, result, marks=marks)
+    return StudentGrade("", "", "graded", "", {"step": 10, "question": 10}, result, marks=marks)
 
 
 def test_scores_are_of_the_steps_alone_until_all_is_marked():
@@ -101,7 +101,7 @@ def test_scores_are_of_the_steps_alone_until_all_is_marked():
 
 def test_a_class_without_any_score_still_gets_its_reasons(lab, hand_in):
     hand_in(lab, "sample").write_text("{")
-    with pytest.raises(Refusal, match="lofkit grade lab1"):
+    with pytest.raises(UserError, match="lofkit grade lab1"):
         write_report(lab)
     grade(lab)
     write_report(lab)

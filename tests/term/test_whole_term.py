@@ -7,11 +7,11 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 
-from lofkit.author.demo import notebook_with
+from lofkit.author.filled import notebook_with
 from lofkit.cli import main
 from lofkit.read.work import load_template
 from lofkit.record.gradebook import open_gradebook
-from lofkit.term.standing import read_maxima
+from lofkit.term.grades import read_maxima
 
 STRICT = "def neighborhoods(distances, radii):\n    return distances < radii[:, None]"
 CANVAS = {

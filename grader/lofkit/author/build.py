@@ -14,9 +14,9 @@ from lofkit.author.checker import checker_data, checker_module
 from lofkit.author.master import Master, read_master
 from lofkit.author.script import stub_script, visible_tests
 from lofkit.course import Lab
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.files import write_atomically
-from lofkit.judge.suite import Suite, with_suite_or_refuse
+from lofkit.judge.suite import Suite, with_suite_for_author
 from lofkit.read.work import cell_points
 from lofkit.record.gradebook import nbgrader_config, open_gradebook
 
@@ -25,7 +25,7 @@ def source_files(master: Master, suite: Suite) -> dict[str, str | bytes]:
     """nbgrader releases every file of source/ but the notebook as it is."""
     lab = master.path.stem
     if odd := set(master.steps) ^ set(suite.steps):
-        raise Refusal(
+        raise UserError(
             f"The step {min(odd)} is in only one of solutions/{lab}.py and suites/test_{lab}.py. "
             "Add it to the other, or remove it."
         )
@@ -49,7 +49,7 @@ def require_marks_fit(lab: Lab, notebook: NotebookNode) -> None:
         except api.MissingEntry:
             return
         if stored.submissions and (odd := {cell.name for cell in stored.grade_cells} ^ {*points}):
-            raise Refusal(
+            raise UserError(
                 f"{lab.name} has graded submissions, so {min(odd).removeprefix('check_')} cannot "
                 "be added or removed. Undo that edit (to drop a step, make it worth 0), or save "
                 "it as a new lab."
@@ -58,7 +58,7 @@ def require_marks_fit(lab: Lab, notebook: NotebookNode) -> None:
             too_high = api.Grade.cell_id == cell.id, api.Grade.manual_score > points[cell.name]
             over = gradebook.db.query(api.Grade).filter(*too_high).all()
             if over and points[cell.name] < cell.max_score:
-                raise Refusal(
+                raise UserError(
                     f"{cell.name} would be worth {points[cell.name]:g}, and you gave more by hand "
                     f"to {', '.join(grade.student.id for grade in over)}. Lower those marks in "
                     "formgrader first, or undo that edit."
@@ -68,7 +68,7 @@ def require_marks_fit(lab: Lab, notebook: NotebookNode) -> None:
 def build(lab: Lab, *, gradebook: bool = True) -> None:
     matplotlib.use("agg")
     master = read_master(lab.master)
-    files = with_suite_or_refuse(lab.suite, lambda suite: source_files(master, suite))
+    files = with_suite_for_author(lab.suite, lambda suite: source_files(master, suite))
     if gradebook:
         require_marks_fit(lab, nbformat.reads(files[lab.notebook], as_version=4))
     for name, content in files.items():
@@ -81,4 +81,4 @@ def build(lab: Lab, *, gradebook: bool = True) -> None:
     try:
         GenerateAssignment(coursedir=folders, config=config, log=log, **options).start()
     except NbGraderException as error:
-        raise Refusal(f"nbgrader could not release {lab.name}: {error}") from None
+        raise UserError(f"nbgrader could not release {lab.name}: {error}") from None

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lofkit.course import Course
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.run.readable import folder_of
 from lofkit.settings import settings_text
 
@@ -36,9 +36,9 @@ def lay_out(root: Path, solutions: Path, suites: Path, labs: Sequence[str] = ())
     """Copy the labs into `root` and give it settings with a new seed. Nothing is built yet."""
     known = sorted(path.stem for path in solutions.glob("[!_.]*.py"))
     if unknown := set(labs) - set(known):
-        raise Refusal(f"There is no lab {min(unknown)!r}. The labs are {', '.join(known)}.")
+        raise UserError(f"There is no lab {min(unknown)!r}. The labs are {', '.join(known)}.")
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
-        raise Refusal(f"{root} is not empty. Name a new or empty folder.")
+        raise UserError(f"{root} is not empty. Name a new or empty folder.")
     root.mkdir(parents=True, exist_ok=True)
     root.chmod(0o700)  # it holds the solutions, the seed and the marks
     dropped = [

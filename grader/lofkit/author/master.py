@@ -17,7 +17,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode, v4
 
 from lofkit.built import build_stamp
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 
 MARKS = {"step", "hints", "question", "points", "lines_to_next_cell"}
 SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.DOTALL)
@@ -84,7 +84,7 @@ class Master:
         """A picture inside the notebook shows in Colab, formgrader and feedback alike."""
         file = self.path.parent / link[2]
         if not file.is_file():
-            raise Refusal(f"{self.path} shows the picture {file}, which is missing.")
+            raise UserError(f"{self.path} shows the picture {file}, which is missing.")
         content = base64.b64encode(file.read_bytes()).decode()
         return f"![{link[1]}](data:{mimetypes.guess_type(file)[0]};base64,{content})"
 
@@ -106,13 +106,15 @@ def read_master(path: Path) -> Master:
     for cell in cells:
         name = cell.metadata.get("step") or cell.metadata.get("question")
         if problem := flaw(cell, name, names):
-            raise Refusal(f"{path}: {problem}")
+            raise UserError(f"{path}: {problem}")
         names.add(name)
     master = Master(path, cells)
     if not master.steps:
-        raise Refusal(f'{path} has no step. Start one with the line: # %% step="name"')
+        raise UserError(f'{path} has no step. Start one with the line: # %% step="name"')
     if "step" in next(cell for cell in cells if cell.cell_type == "code").metadata:
-        raise Refusal(f"{path} needs a setup cell, with `import lofcheck`, before its first step.")
+        raise UserError(
+            f"{path} needs a setup cell, with `import lofcheck`, before its first step."
+        )
     return master
 
 

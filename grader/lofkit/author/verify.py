@@ -17,7 +17,7 @@ from lofkit.author.leaks import leaks, secrets_of
 from lofkit.author.master import read_master
 from lofkit.author.material import Material
 from lofkit.course import Lab
-from lofkit.judge.bench import Bench
+from lofkit.judge.grader import SubmissionGrader
 from lofkit.judge.step import Mistake
 from lofkit.judge.student import Student
 from lofkit.judge.suite import Suite, SuiteFault, with_suite
@@ -26,7 +26,7 @@ from lofkit.lofcheck.canvas import Canvas
 from lofkit.lofcheck.diagnose import PAPER_SIZE, answers, counterexample, probe, recognize
 from lofkit.lofcheck.exercise import Exercise
 from lofkit.run.canary import prove_confinement
-from lofkit.run.nursery import Nursery
+from lofkit.run.forkserver import ForkServer
 
 HINTS = 3
 
@@ -34,15 +34,15 @@ HINTS = 3
 def verify(lab: Lab, material: Material) -> tuple[list[str], str]:
     """The problems of a lab in a trial course, and what was checked."""
     course = lab.course
-    nursery = Nursery(course.settings.confinement, course.root, course.settings.limits)
-    with contextlib.closing(nursery), ThreadPoolExecutor() as threads:
+    server = ForkServer(course.settings.confinement, course.root, course.settings.limits)
+    with contextlib.closing(server), ThreadPoolExecutor() as threads:
         build(lab, gradebook=False)
         kernels = [threads.submit(run_notebook, lab, solved) for solved in (True, False)]
-        prove_confinement(nursery, course.root)
+        prove_confinement(server, course.root)
 
         def examine(suite: Suite) -> tuple[list[str], str]:
-            bench = Bench(lab, suite, nursery)
-            problems = [*suite_problems(bench), *release_problems(bench, material)]
+            grader = SubmissionGrader(lab, suite, server)
+            problems = [*suite_problems(grader), *release_problems(grader, material)]
             count = sum(len(step.mistakes) for step in suite.steps.values())
             return problems, f"{len(suite.steps)} steps, {count} known mistakes"
 
@@ -53,33 +53,35 @@ def verify(lab: Lab, material: Material) -> tuple[list[str], str]:
         return [*problems, *(each for kernel in kernels for each in kernel.result())], checked
 
 
-def suite_problems(bench: Bench) -> Iterator[str]:
+def suite_problems(grader: SubmissionGrader) -> Iterator[str]:
     canvas = Canvas()
     try:
-        bench.calibrate()
-        for name, step in bench.suite.steps.items():
-            exercise = bench.exercises[name]
+        grader.calibrate()
+        for name, step in grader.suite.steps.items():
+            exercise = grader.exercises[name]
             if len(exercise.hints) != HINTS:
                 yield f"{name} has {len(exercise.hints)} hints. Give it {HINTS}."
-            yield from memorizing_pays(bench, exercise)
+            yield from memorizing_pays(grader, exercise)
             for mistake in step.mistakes:
                 for number, spelling in enumerate(mistake.spellings, start=1):
                     caller = local_caller({name: spelling}, canvas)
-                    if problem := mistake_problem(bench, exercise, mistake, caller):
+                    if problem := mistake_problem(grader, exercise, mistake, caller):
                         yield f"{name}: the mistake {mistake.id} (spelling {number}) {problem}."
     except SuiteFault as fault:
-        yield f"{bench.lab.suite.name}: {fault.for_author}"
+        yield f"{grader.lab.suite.name}: {fault.for_author}"
     finally:
         canvas.close()
 
 
-def marks(bench: Bench, name: str, caller: Caller) -> dict[str, Any]:
-    student = Student(caller, bench.lab.course.settings.seed, frozenset([name]))
-    return bench.suite.mark(student, only=name)[name]
+def marks(grader: SubmissionGrader, name: str, caller: Caller) -> dict[str, Any]:
+    student = Student(caller, grader.lab.course.settings.seed, frozenset([name]))
+    return grader.suite.mark(student, only=name)[name]
 
 
-def mistake_problem(bench: Bench, exercise: Exercise, mistake: Mistake, caller: Caller) -> str:
-    wrongs = [wrong for wrong in marks(bench, exercise.name, caller).values() if wrong]
+def mistake_problem(
+    grader: SubmissionGrader, exercise: Exercise, mistake: Mistake, caller: Caller
+) -> str:
+    wrongs = [wrong for wrong in marks(grader, exercise.name, caller).values() if wrong]
     if not wrongs:
         return "earns full marks"
     if exercise.form_only:
@@ -93,22 +95,22 @@ def mistake_problem(bench: Bench, exercise: Exercise, mistake: Mistake, caller: 
     return ""
 
 
-def memorizing_pays(bench: Bench, exercise: Exercise) -> Iterator[str]:
+def memorizing_pays(grader: SubmissionGrader, exercise: Exercise) -> Iterator[str]:
     """Code that knows only the public answers must fail every group."""
     remembered = stand_in(lambda *arguments: None, answers(exercise.probes))
 
     def recall(calls: Calls) -> list[Any]:
         return [remembered(*arguments) for arguments in calls.arguments]
 
-    for group, wrong in marks(bench, exercise.name, recall).items():
+    for group, wrong in marks(grader, exercise.name, recall).items():
         if wrong is None:
             yield f"{exercise.name}: the group {group} passes on the public answers alone."
 
 
-def release_problems(bench: Bench, material: Material) -> Iterator[str]:
-    lab, released = bench.lab, material.released / bench.lab.name
+def release_problems(grader: SubmissionGrader, material: Material) -> Iterator[str]:
+    lab, released = grader.lab, material.released / grader.lab.name
     master, seed = read_master(lab.master), lab.course.settings.seed
-    secrets = list(secrets_of(master, material.solutions, bench.suite, seed))
+    secrets = list(secrets_of(master, material.solutions, grader.suite, seed))
     yield from dict.fromkeys([*leaks(lab.release, secrets), *leaks(released, secrets)])
     if stale := [
         path.name for path in sorted(lab.release.iterdir()) if differs(path, released / path.name)

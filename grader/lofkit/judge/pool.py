@@ -12,10 +12,10 @@ from multiprocessing.connection import Connection, wait
 from typing import Self
 
 from lofkit.course import Lab
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.read.submission import digest
 from lofkit.record.result import Result
-from lofkit.run.nursery import ONE_THREAD
+from lofkit.run.forkserver import ONE_THREAD
 
 STUDENTS_WORTH_A_JUDGE = 4
 
@@ -87,7 +87,7 @@ class Pool:
         student, judge.last_heard = judge.students.popleft(), time.monotonic()
         if isinstance(message, Result):
             return message
-        if isinstance(message, Refusal):
+        if isinstance(message, UserError):
             raise message
         if isinstance(message, Exception):
             judge.dismiss()

@@ -11,12 +11,12 @@ from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
 from lofkit.course import Lab
-from lofkit.errors import Refusal
-from lofkit.run.nursery import Nursery
+from lofkit.errors import UserError
+from lofkit.run.forkserver import ForkServer
 from lofkit.startup import skip_slow_imports
 
 if TYPE_CHECKING:
-    from lofkit.judge.bench import Bench
+    from lofkit.judge.grader import SubmissionGrader
     from lofkit.record.result import Result
 
 
@@ -34,26 +34,26 @@ def requests(pool: Connection) -> Iterator[str]:
     return iter(waiting.get, None)
 
 
-def judge_student(bench: "Bench", student: str) -> "Result":
+def judge_student(grader: "SubmissionGrader", student: str) -> "Result":
     from lofkit.judge.suite import SuiteFault
     from lofkit.read.submission import digest, read_submission
     from lofkit.read.work import Unreadable
     from lofkit.record.result import Result
-    from lofkit.run.meter import OverBudget
+    from lofkit.run.meter import BudgetExceeded
 
-    folder = bench.lab.submitted(student)
+    folder = grader.lab.submitted(student)
     ungraded = Result(student, digest(folder), "")
     try:
-        work = read_submission(folder, bench.template, bench.nursery.limits)
+        work = read_submission(folder, grader.template, grader.server.limits)
         ungraded = replace(ungraded, cells=work.cells)
-        return replace(bench.judge(work), student=student, work=ungraded.work)
+        return replace(grader.judge(work), student=student, work=ungraded.work)
     except Unreadable as reason:
         return replace(ungraded, notes=[str(reason)])
-    except OverBudget as limit:
+    except BudgetExceeded as limit:
         note = f"The code used up its time ({limit}). Raise that in lofkit.toml, or mark by hand."
         return replace(ungraded, notes=[note])
     except SuiteFault as fault:
-        return replace(ungraded, notes=[suite_note(bench.lab, fault)], fault=True)
+        return replace(ungraded, notes=[suite_note(grader.lab, fault)], fault=True)
 
 
 def suite_note(lab: Lab, fault: Exception) -> str:
@@ -66,25 +66,25 @@ def suite_note(lab: Lab, fault: Exception) -> str:
 def serve(pool: Connection) -> None:
     lab: Lab = pool.recv()
     students, settings = requests(pool), lab.course.settings
-    nursery = Nursery(settings.confinement, lab.course.root, settings.limits)
+    server = ForkServer(settings.confinement, lab.course.root, settings.limits)
 
     # Imported only now, while the zygote loads its own libraries.
-    from lofkit.judge.bench import Bench
+    from lofkit.judge.grader import SubmissionGrader
     from lofkit.judge.suite import Suite, SuiteFault, with_suite
     from lofkit.run.canary import prove_confinement, require_support
 
     def judge_class(suite: Suite) -> None:
-        prove_confinement(nursery, lab.course.root)
-        bench = Bench(lab, suite, nursery)
-        bench.calibrate()
+        prove_confinement(server, lab.course.root)
+        grader = SubmissionGrader(lab, suite, server)
+        grader.calibrate()
         for student in students:
-            pool.send(judge_student(bench, student))
+            pool.send(judge_student(grader, student))
 
     try:
         require_support(settings.confinement)
         with_suite(lab.suite, judge_class)
-    except Refusal as refusal:
-        pool.send(refusal)
+    except UserError as error:
+        pool.send(error)
     except SuiteFault as fault:
         for _ in students:
             pool.send(suite_note(lab, fault))
@@ -99,7 +99,7 @@ def main() -> None:
         serve(pool)
     except Exception as error:
         with contextlib.suppress(OSError):
-            pool.send(error if isinstance(error, Refusal) else RuntimeError(repr(error)))
+            pool.send(error if isinstance(error, UserError) else RuntimeError(repr(error)))
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ class Student:
                 result = self.call(step.name, *case.arguments, **limits)
             except (Wrong, ValueError, TypeError, IndexError):  # the steps do not fit together
                 return False
-            own = case.expect.imitation(chained)
+            own = case.expect.expectation_from(chained)
             if case.expect.miss(result) and (own is None or own.miss(result)):
                 return False
             varies |= not is_constant(chained)

@@ -12,10 +12,10 @@ from unittest import mock
 
 import pytest
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.judge.step import Step, Wrong
 from lofkit.judge.student import Student
-from lofkit.run.meter import OverBudget
+from lofkit.run.meter import BudgetExceeded
 
 Outcome = TypeVar("Outcome")
 UNUSED_PLUGINS = (
@@ -109,7 +109,7 @@ class Suite:
         error = self.error
         if error is None or isinstance(error, Wrong):
             return error
-        if isinstance(error, OverBudget):
+        if isinstance(error, BudgetExceeded):
             raise error
         *_, last = pytest.ExceptionInfo.from_exception(error).traceback
         in_test = last.name == item.originalname
@@ -193,14 +193,16 @@ def with_suite(path: Path, use: Callable[[Suite], Outcome]) -> Outcome:
     with isolated(path.parent.name):
         pytest.main([str(path), *options, *(f"-pno:{name}" for name in UNUSED_PLUGINS)], [suite])
     if error := suite.escaped:
-        is_unworded = isinstance(error, Exception) and not isinstance(error, (SuiteFault, Refusal))
+        is_unworded = isinstance(error, Exception) and not isinstance(
+            error, (SuiteFault, UserError)
+        )
         raise (fault_in(path.parent, error) if is_unworded else None) or error
     return outcomes[0]
 
 
-def with_suite_or_refuse(path: Path, use: Callable[[Suite], Outcome]) -> Outcome:
+def with_suite_for_author(path: Path, use: Callable[[Suite], Outcome]) -> Outcome:
     """For commands that only the author runs, who may see a fault's details."""
     try:
         return with_suite(path, use)
     except SuiteFault as fault:
-        raise Refusal(f"suites/{path.name}: {fault.for_author}\nMend it, and try again.") from None
+        raise UserError(f"suites/{path.name}: {fault.for_author}\nFix it, and try again.") from None

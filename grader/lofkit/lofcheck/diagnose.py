@@ -10,7 +10,7 @@ import numpy as np
 
 from .calls import Answers, Caller, Calls
 from .exercise import Case, Exercise, KnownMistake
-from .expect import Expectation, Flags, Miss, Numbers, Raises
+from .expect import Expectation, Flags, Mismatch, Numbers, Raises
 from .values import Raised, Stopped, Table
 
 RIGHT = "right"
@@ -23,7 +23,7 @@ class Trial:
 
     case: Case
     result: Any
-    miss: Miss | None
+    miss: Mismatch | None
     helped: bool = False
 
 
@@ -93,8 +93,8 @@ def alike(expect: Expectation, result: Any, known: Any) -> bool:
     """Whether two results for one case are the same, as far as the case can tell."""
     if breaks_down(expect, known) or breaks_down(expect, result):
         return breaks_down(expect, known) and breaks_down(expect, result)
-    if imitation := expect.imitation(known):
-        return imitation.miss(result) is None
+    if expectation_from := expect.expectation_from(known):
+        return expectation_from.miss(result) is None
     return bool(expect.sort_of(result) == expect.sort_of(known))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .expect import Expectation, Miss, as_array
+from .expect import Expectation, Mismatch, as_array
 from .wording import listing, result_text
 
 
@@ -39,17 +39,17 @@ class AnyNumbers(Expectation):
     shapes: Sequence[Sequence[int | None]] = ((),)
     longest: int = 100
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         numbers = typed_numbers(result)
         if numbers is None:
-            return Miss(f"Expected {self.wanted}, and found {result_text(result)}.")
+            return Mismatch(f"Expected {self.wanted}, and found {result_text(result)}.")
         for shape in self.shapes:
             if len(shape) == numbers.ndim and all(
                 0 < length <= self.longest if wanted is None else length == wanted
                 for length, wanted in zip(numbers.shape, shape, strict=True)
             ):
                 return None
-        return Miss(f"Expected {self.wanted}, and found shape {numbers.shape}.")
+        return Mismatch(f"Expected {self.wanted}, and found shape {numbers.shape}.")
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,11 @@ class AnyText(Expectation):
 
     choices: Sequence[str] = ()
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         if not isinstance(result, str) or not result.strip():
-            return Miss("Expected some text in quotes.")
+            return Mismatch("Expected some text in quotes.")
         if self.choices and result.strip().lower() not in map(str.lower, self.choices):
-            return Miss(f"The choices are {listing(map(repr, self.choices))}.")
+            return Mismatch(f"The choices are {listing(map(repr, self.choices))}.")
         return None
 
 
@@ -72,10 +72,10 @@ class Fields(Expectation):
 
     fields: dict[str, Expectation]
 
-    def compare(self, result: Any, names: Sequence[str]) -> Miss | None:
+    def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         if not isinstance(result, dict) or not set(self.fields) <= set(result):
-            return Miss(f"Return a dict with the keys {listing(map(repr, self.fields))}.")
+            return Mismatch(f"Return a dict with the keys {listing(map(repr, self.fields))}.")
         for name, field in self.fields.items():
             if miss := field.miss(result[name], names):
-                return Miss(f"Under {name!r}: {miss.text}", miss.row)
+                return Mismatch(f"Under {name!r}: {miss.text}", miss.row)
         return None

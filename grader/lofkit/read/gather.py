@@ -13,13 +13,13 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from lofkit.read.work import Unreadable
-from lofkit.stamps import STAMPS
+from lofkit.timestamps import EXCHANGE_FILES
 
 MB = 1 << 20
 MAX_ENTRIES = 2000
 MAX_ZIP_DEPTH = 3
 MAX_HASHED_BYTES = 256 * MB
-CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "venv", *STAMPS}
+CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "venv", *EXCHANGE_FILES}
 MAY_HOLD_CODE = re.compile(r"\.ipynb(?!.*\.(pdf|html?)$)|\.(json|i?py[w3]?|txt|zip)$|^[^.]*$", re.I)
 HOLDS_NO_WORK = re.compile(r"\.(csv|pyc|png|svg|toml|ini|cfg|lock|db|log|ya?ml)$", re.I)
 

@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 
 from lofkit.read.formats import entry, script_text
-from lofkit.read.pieces import Piece, pieces_of
+from lofkit.read.statements import ParsedStatement, parse_statements
 from lofkit.read.work import Template
 
 NO_ANSWER = "YOUR ANSWER HERE"
@@ -26,7 +26,7 @@ class Outline:
     by_source: dict[str, str]
     by_line: dict[str, str]
     prompts: dict[str, str]
-    setup: tuple[Piece, ...]
+    setup: tuple[ParsedStatement, ...]
     demonstrations: frozenset[str]
 
 
@@ -66,13 +66,15 @@ def index(
             for line in set(map(bare, source.split("\n"))):
                 by_line[line] = "" if line in by_line else place
         if kind == "code" and name not in steps:
-            code.append(pieces_of(source, "<setup>"))
+            code.append(parse_statements(source, "<setup>"))
         previous = place
     prompts.pop("", None)
     # The released script words pictures in its own way, and guards its demonstrations.
     text = script_text(script)
     by_line = dict.fromkeys(map(bare, text.split("\n")), "") | by_line
-    code.append(tuple(p for p in pieces_of(text, "<setup>") if p.text.startswith("if __name__")))
+    code.append(
+        tuple(p for p in parse_statements(text, "<setup>") if p.text.startswith("if __name__"))
+    )
     setup, *others = code
-    shown = frozenset(piece.text for pieces in others for piece in pieces)
+    shown = frozenset(statement.text for statements in others for statement in statements)
     return Outline(steps, questions, cells[0][0], places, by_source, by_line, prompts, setup, shown)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from lofkit.read.formats import RawCell
 from lofkit.read.outline import NO_ANSWER, Outline, bare
-from lofkit.read.pieces import Piece
 from lofkit.read.program import attempts
+from lofkit.read.statements import ParsedStatement
 from lofkit.read.work import Cell
 
 # A shorter line, such as "$$", may be the student's own though the released notebook has it too.
@@ -21,8 +21,10 @@ class Layout:
     stray_prose: bool
 
 
-def lay_out(cells: list[RawCell], pieces: list[tuple[Piece, ...]], outline: Outline) -> Layout:
-    homes = step_homes(pieces, outline)
+def lay_out(
+    cells: list[RawCell], statements: list[tuple[ParsedStatement, ...]], outline: Outline
+) -> Layout:
+    homes = step_homes(statements, outline)
     labels = [next(filter(None, map(outline.places.get, cell.labels)), "") for cell in cells]
     answers, answer_cells = labeled_answers(cells, labels, homes, outline)
     placed: list[Cell] = []
@@ -41,7 +43,7 @@ def lay_out(cells: list[RawCell], pieces: list[tuple[Piece, ...]], outline: Outl
         if index in answer_cells or text in outline.by_source:
             continue
         # Follow the released text line by line, for cells may have been merged or exported.
-        is_prose = cell.kind != "code" or not any(p.statement or p.writes for p in pieces[index])
+        is_prose = cell.kind != "code" or not any(p.compiled or p.writes for p in statements[index])
         has_more = False
         for line in cell.source.replace(NO_ANSWER, "").split("\n"):
             key, question = bare(line), outline.prompts.get(place)
@@ -64,10 +66,12 @@ def lay_out(cells: list[RawCell], pieces: list[tuple[Piece, ...]], outline: Outl
     return Layout(placed, answers, stray_prose)
 
 
-def step_homes(pieces: list[tuple[Piece, ...]], outline: Outline) -> dict[int, list[str]]:
+def step_homes(
+    statements: list[tuple[ParsedStatement, ...]], outline: Outline
+) -> dict[int, list[str]]:
     """The cells that hold the definitions that count, with their steps."""
-    cell_of = {id(piece): index for index, cell in enumerate(pieces) for piece in cell}
-    counted = attempts((piece for cell in pieces for piece in cell), outline.steps)
+    cell_of = {id(statement): index for index, cell in enumerate(statements) for statement in cell}
+    counted = attempts((statement for cell in statements for statement in cell), outline.steps)
     homes: dict[int, list[str]] = {}
     for step in filter(counted.__contains__, outline.steps):
         homes.setdefault(cell_of[id(counted[step])], []).append(step)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from lofkit.read.formats import RawCell
 from lofkit.read.outline import Outline
-from lofkit.read.pieces import Piece, pieces_of
+from lofkit.read.statements import ParsedStatement, parse_statements
 from lofkit.read.work import Statement
 
 INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]+[^\s#]")
@@ -18,13 +18,15 @@ def cell_name(index: int) -> str:
     return f"<cell {index + 1}>"
 
 
-def attempts(pieces: Iterable[Piece], steps: tuple[str, ...]) -> dict[str, Piece]:
+def attempts(
+    statements: Iterable[ParsedStatement], steps: tuple[str, ...]
+) -> dict[str, ParsedStatement]:
     """Each step's last definition that is not a stub. A broken one counts only for want of any."""
-    found: dict[str, Piece] = {}
-    for piece in pieces:
-        for step in () if piece.is_stub else piece.binds.intersection(steps):
-            if piece.statement or step not in found or found[step].error:
-                found[step] = piece
+    found: dict[str, ParsedStatement] = {}
+    for statement in statements:
+        for step in () if statement.is_stub else statement.binds.intersection(steps):
+            if statement.compiled or step not in found or found[step].error:
+                found[step] = statement
     return found
 
 
@@ -61,40 +63,42 @@ def rejoined(cells: list[RawCell]) -> list[RawCell]:
 def continues(head: str, tail: str) -> bool:
     if len(head) + len(tail) > LONGEST_JOINED_CELL or not INDENTED.match(tail):
         return False
-    before, after, joined = (pieces_of(text, "<cell>") for text in (head, tail, f"{head}\n{tail}"))
+    before, after, joined = (
+        parse_statements(text, "<cell>") for text in (head, tail, f"{head}\n{tail}")
+    )
     if not before or not joined:
         return False
-    is_cut = before[-1].unfinished or any(piece.error for piece in (before[-1], *after))
+    is_cut = before[-1].unfinished or any(statement.error for statement in (before[-1], *after))
     longer = joined[: len(before)][-1]
     # A half that is still broken may be mended by a third part.
     is_better = not longer.error or (bool(before[-1].error) and any(p.error for p in after))
     return is_cut and is_better and longer.text != before[-1].text
 
 
-def statements_to_run(pieces: list[Piece], outline: Outline) -> list[Statement]:
+def statements_to_run(statements: list[ParsedStatement], outline: Outline) -> list[Statement]:
     """The setup, the student's own statements, and the demonstrations that those depend on."""
     steps = set(outline.steps)
-    runnable = [p for p in pieces if p.statement and not (p.is_stub and p.binds <= steps)]
-    setup = {piece.text for piece in outline.setup}
+    runnable = [p for p in statements if p.compiled and not (p.is_stub and p.binds <= steps)]
+    setup = {statement.text for statement in outline.setup}
     first = next((n for n, p in enumerate(runnable) if p.text not in setup), len(runnable))
     runnable = runnable[first:]
 
     skipped = {p.text: p for p in runnable if p.text in outline.demonstrations}
-    variables = {name for piece in skipped.values() for name in piece.binds}
+    variables = {name for statement in skipped.values() for name in statement.binds}
     needed = steps.union(*(p.uses for p in runnable if p.text not in skipped))
     while wanted := [
-        piece
-        for piece in skipped.values()
-        if piece.star_import or (piece.binds | piece.changes & variables) & needed
+        statement
+        for statement in skipped.values()
+        if statement.star_import or (statement.binds | statement.changes & variables) & needed
     ]:
-        for piece in wanted:
-            needed |= skipped.pop(piece.text).uses
-    kept = [*outline.setup, *(piece for piece in runnable if piece.text not in skipped)]
-    return [piece.statement for piece in kept if piece.statement]
+        for statement in wanted:
+            needed |= skipped.pop(statement.text).uses
+    kept = [*outline.setup, *(statement for statement in runnable if statement.text not in skipped)]
+    return [statement.compiled for statement in kept if statement.compiled]
 
 
-def written_files(pieces: list[Piece]) -> dict[str, bytes]:
+def written_files(statements: list[ParsedStatement]) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
-    for name, text, appends in (piece.writes for piece in pieces if piece.writes):
+    for name, text, appends in (statement.writes for statement in statements if statement.writes):
         files[name] = (files.get(name, b"") if appends else b"") + text.encode()
     return files

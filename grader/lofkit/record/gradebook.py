@@ -16,10 +16,10 @@ from sqlalchemy.exc import DatabaseError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from lofkit.course import Course, Lab
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.read.work import Template
 from lofkit.record.result import Result
-from lofkit.stamps import read_timestamp
+from lofkit.timestamps import read_timestamp
 
 Row = dict[str, Any]
 
@@ -28,7 +28,7 @@ def nbgrader_config(course: Course) -> Config:
     try:
         config: Config = PyFileConfigLoader("nbgrader_config.py", str(course.root)).load_config()
     except Exception as error:
-        raise Refusal(f"{course.root / 'nbgrader_config.py'} fails: {error}. Mend it.") from None
+        raise UserError(f"{course.root / 'nbgrader_config.py'} fails: {error}. Fix it.") from None
     return config
 
 
@@ -42,21 +42,21 @@ def open_gradebook(course: Course, config: Config | None = None) -> Iterator[Any
         with api.Gradebook(folders.db_url, folders.course_id or "default_course") as gradebook:
             yield gradebook
     except DatabaseError as error:
-        raise Refusal(
+        raise UserError(
             f"The gradebook cannot be used: {error.orig}. No mark was lost. Close whatever else "
             "is writing to it or free some disk space, then run this again."
         ) from None
 
 
 @dataclass(frozen=True)
-class Entry:
+class ResultChange:
     """A result to record, and the one that it replaces. They are the same if nothing changed."""
 
     result: Result
     previous: Result | None
 
 
-class Table:
+class RowBatch:
     """Rows of one gradebook table, read in one statement and written back in two."""
 
     def __init__(self, db: Any, model: Any, keys: Sequence[str], *where: Any) -> None:
@@ -91,29 +91,29 @@ class Recorder:
         try:
             notebook = gradebook.find_notebook(lab.name, lab.name)
         except api.MissingEntry:
-            raise Refusal(f"{lab.name} is not in the gradebook. Run `lofkit build`.") from None
+            raise UserError(f"{lab.name} is not in the gradebook. Run `lofkit build`.") from None
         self.notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
         self.due = notebook.assignment.duedate
         self.grade_cells = {cell.name: cell.id for cell in notebook.grade_cells}
         self.answer_cells = {cell.name: cell.id for cell in notebook.solution_cells}
         self.stubs = {cell["id"]: cell["source"] for cell in template.notebook["cells"]}
         if set(self.answer_cells) != {*template.steps, *template.questions}:
-            raise Refusal(f"The gradebook has other cells than {lab.name}. Run `lofkit build`.")
+            raise UserError(f"The gradebook has other cells than {lab.name}. Run `lofkit build`.")
         self.late = AssignLatePenalties(config=config)
         self.late.init_plugin()
 
-    def record(self, entries: Sequence[Entry]) -> None:
+    def record(self, entries: Sequence[ResultChange]) -> None:
         """Write all of `entries` or none. Manual marks and comments are never written."""
         ids = [entry.result.student for entry in entries]
         handed, sheet = api.SubmittedAssignment, api.SubmittedNotebook
         ours = handed.assignment_id == self.assignment_id, handed.student_id.in_(ids)
-        students = Table(self.db, api.Student, ["id"], api.Student.id.in_(ids))
-        submissions = Table(self.db, handed, ["assignment_id", "student_id"], *ours)
+        students = RowBatch(self.db, api.Student, ["id"], api.Student.id.in_(ids))
+        submissions = RowBatch(self.db, handed, ["assignment_id", "student_id"], *ours)
         in_class = sheet.assignment_id.in_([row["id"] for row in submissions.stored.values()])
-        notebooks = Table(self.db, sheet, ["assignment_id", "notebook_id"], in_class)
+        notebooks = RowBatch(self.db, sheet, ["assignment_id", "notebook_id"], in_class)
         stored = [row["id"] for row in notebooks.stored.values()]
         grades, comments = (
-            Table(self.db, model, ["notebook_id", "cell_id"], model.notebook_id.in_(stored))
+            RowBatch(self.db, model, ["notebook_id", "cell_id"], model.notebook_id.in_(stored))
             for model in (api.Grade, api.Comment)
         )
         for entry in entries:
@@ -129,7 +129,9 @@ class Recorder:
             table.save()
         self.db.commit()
 
-    def fill_cells(self, entry: Entry, notebook: str, grades: Table, comments: Table) -> float:
+    def fill_cells(
+        self, entry: ResultChange, notebook: str, grades: RowBatch, comments: RowBatch
+    ) -> float:
         """Set the automatic scores and comments, and return the notebook's score."""
         result = entry.result
         answers = self.answers(result)
@@ -162,7 +164,7 @@ class Recorder:
     def timestamp(self, student: str) -> datetime | None:
         try:
             return read_timestamp(self.lab.submitted(student))
-        except (Refusal, OSError):  # the export, which needs it, says so
+        except (UserError, OSError):  # the export, which needs it, says so
             return None
 
     def penalty(self, submission: Row, score: float) -> float | None:
@@ -179,7 +181,7 @@ class Recorder:
         return None if penalty is None else float(min(max(penalty, 0), score))
 
 
-def is_flagged(entry: Entry, flagged: bool | None) -> bool:
+def is_flagged(entry: ResultChange, flagged: bool | None) -> bool:
     """Flag a new reason to look and unflag a past one, but leave an instructor's choice alone."""
     before = entry.previous.reason if entry.previous and flagged is not None else ""
     return bool(entry.result.reason) if entry.result.reason != before else bool(flagged)

@@ -5,13 +5,13 @@ import os
 import tempfile
 from pathlib import Path
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.lofcheck.calls import Calls
 from lofkit.read.work import Statement, Work
 from lofkit.run.confine import kernel_can_confine
-from lofkit.run.nursery import Nursery
+from lofkit.run.forkserver import ForkServer
 from lofkit.run.readable import folder_of
-from lofkit.run.session import Session
+from lofkit.run.sandbox import Sandbox
 
 WAYS_FORWARD = (
     "Grade in a Linux container or virtual machine (kernel 5.13 or later, with Landlock), or in "
@@ -32,20 +32,20 @@ def allowed(action):
 
 def require_support(confinement: str) -> None:
     if confinement == "kernel" and not kernel_can_confine():
-        raise Refusal(f"This system cannot confine students' code. {WAYS_FORWARD}")
+        raise UserError(f"This system cannot confine students' code. {WAYS_FORWARD}")
     if confinement == "user" and os.geteuid() != 0:
-        raise Refusal('confinement = "user" needs root. Set it to "kernel" in lofkit.toml.')
+        raise UserError('confinement = "user" needs root. Set it to "kernel" in lofkit.toml.')
 
 
-def prove_confinement(nursery: Nursery, course: Path) -> None:
-    if nursery.confinement == "none":
+def prove_confinement(server: ForkServer, course: Path) -> None:
+    if server.confinement == "none":
         return
     secrets = [course / "lofkit.toml", folder_of("lofref") / "__init__.py"]
     secrets += [folder_of(f"lofkit.{name}") / "__init__.py" for name in ("suites", "solutions")]
     statement = Statement("<cell 1>", CANARY, marshal.dumps(compile(CANARY, "<cell 1>", "exec")))
     with (
         tempfile.TemporaryDirectory() as outside,
-        Session(nursery, Work([statement], [], frozenset()), ()) as session,
+        Sandbox(server, Work([statement], [], frozenset()), ()) as sandbox,
     ):
         forbidden = {f"read {path}": f"open({str(path)!r}).close()" for path in secrets} | {
             "read the grader's environment": f"open('/proc/{os.getpid()}/environ').read()",
@@ -53,11 +53,11 @@ def prove_confinement(nursery: Nursery, course: Path) -> None:
             "signal the grader": f"os.kill({os.getpid()}, 0)",
             "start a process": "os.fork() or os._exit(0)",
         }
-        if nursery.confinement == "kernel":
+        if server.confinement == "kernel":
             forbidden["open a socket"] = "socket.socket(type=socket.SOCK_DGRAM).close()"
         actions = ["open('canary', 'w').close()", *forbidden.values()]
-        control, *answers = session(Calls("allowed", [[action] for action in actions]))
+        control, *answers = sandbox(Calls("allowed", [[action] for action in actions]))
     if control != "yes" or len(answers) != len(forbidden):
-        raise Refusal(f"A confined worker does not run on this system. {WAYS_FORWARD}")
+        raise UserError(f"A confined worker does not run on this system. {WAYS_FORWARD}")
     if gaps := [what for what, answer in zip(forbidden, answers, strict=True) if answer != "no"]:
-        raise Refusal(f"Confinement failed its test: a worker could {gaps[0]}. {WAYS_FORWARD}")
+        raise UserError(f"Confinement failed its test: a worker could {gaps[0]}. {WAYS_FORWARD}")

@@ -8,8 +8,8 @@ import psutil
 
 from lofkit.settings import Limits
 
-MOST_THREADS = 128
-MOST_FILES = 1000
+MAX_THREADS = 128
+MAX_FILES = 1000
 
 
 class Stop(Exception):
@@ -20,7 +20,7 @@ class Stalled(Stop):
     """Stopped by the wall clock, which a very busy machine can cause too."""
 
 
-class OverBudget(Exception):
+class BudgetExceeded(Exception):
     """The submission as a whole used up its time."""
 
 
@@ -50,25 +50,25 @@ class Meter:
             raise Stop(f"was stopped after {limit:g} s of computing, as if a loop never ends")
         if time.monotonic() - self.call_began > (limit := self.limits.call_wall_seconds * patience):
             raise Stalled(f"was stopped after {limit:g} s without a result")
-        if threads > MOST_THREADS:
-            raise Stop(f"started more than {MOST_THREADS} threads")
+        if threads > MAX_THREADS:
+            raise Stop(f"started more than {MAX_THREADS} threads")
         self.check_scratch()
 
     def check_budget(self, cpu: float = 0) -> None:
         if self.cpu_of_ended_workers + cpu > self.limits.total_cpu_seconds:
-            raise OverBudget(f"total_cpu_seconds = {self.limits.total_cpu_seconds:g}")
+            raise BudgetExceeded(f"total_cpu_seconds = {self.limits.total_cpu_seconds:g}")
         if time.monotonic() - self.began > self.limits.total_wall_seconds:
-            raise OverBudget(f"total_wall_seconds = {self.limits.total_wall_seconds:g}")
+            raise BudgetExceeded(f"total_wall_seconds = {self.limits.total_wall_seconds:g}")
 
     def check_scratch(self) -> None:
         size, count, folders = 0, 0, [str(self.scratch)]
-        too_much = f"wrote more than {self.limits.scratch_mb:g} MB or {MOST_FILES} files"
+        too_much = f"wrote more than {self.limits.scratch_mb:g} MB or {MAX_FILES} files"
         while folders:
             try:
                 with os.scandir(folders.pop()) as entries:
                     for entry in entries:
                         size, count = size + entry.stat(follow_symlinks=False).st_size, count + 1
-                        if size > self.limits.scratch_mb * 2**20 or count > MOST_FILES:
+                        if size > self.limits.scratch_mb * 2**20 or count > MAX_FILES:
                             raise Stop(too_much)
                         if entry.is_dir(follow_symlinks=False):
                             folders.append(entry.path)

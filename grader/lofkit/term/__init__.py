@@ -1,1 +1,1 @@
-"""An instructor's term: from a platform's download to feedback, a report and a grade sheet."""
+"""Final grades: results, manual marks and lateness put together, and exported."""

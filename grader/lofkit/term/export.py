@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lofkit.course import Lab
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
+from lofkit.platforms.sheet import NUMBER, Row, Sheet, cell, read_sheet, to_number
 from lofkit.read.work import load_template
-from lofkit.term.account import count, some
-from lofkit.term.sheet import NUMBER, Row, Sheet, cell, read_sheet, to_number
-from lofkit.term.standing import Standing, standings
+from lofkit.term.grades import StudentGrade, student_grades
+from lofkit.text import counted, some
 
 DETAILS = ("max_score", "unmarked", "hours_late", "late_penalty", "name", "reason", "mistakes")
 
@@ -18,7 +18,7 @@ DETAILS = ("max_score", "unmarked", "hours_late", "late_penalty", "name", "reaso
 def export(lab: Lab, into: Path | None, allow_unmarked: bool) -> tuple[bytes, list[str]]:
     """The file's content, and warnings for the instructor."""
     sheet = read_sheet(into, lab) if into else None
-    students = standings(lab)
+    students = student_grades(lab)
     warnings = list(class_warnings(lab, students))
     if sheet is None:
         template = load_template(lab.release)
@@ -27,14 +27,15 @@ def export(lab: Lab, into: Path | None, allow_unmarked: bool) -> tuple[bytes, li
         return to_csv([["student", "status", "score", *names, *DETAILS], *rows]), warnings
     places = find_rows(sheet, students)
     if not places:
-        raise Refusal(
+        raise UserError(
             f"No student with work for {lab.name} is in {into}. Download the sheet from the "
             "assignment whose submissions you imported, and import those first."
         )
     waiting = [s.id for s, row in places if s.unmarked and not sheet.is_excused(row)]
     if waiting and not allow_unmarked:
-        raise Refusal(
-            f"Written answers are unmarked for {count(len(waiting), 'student')}: {some(waiting)}. "
+        raise UserError(
+            f"Written answers are unmarked for {counted(len(waiting), 'student')}: "
+            f"{some(waiting)}. "
             "Mark them in formgrader, or pass --allow-unmarked to count them as 0."
         )
     warnings += fill(sheet, places, students)
@@ -44,14 +45,16 @@ def export(lab: Lab, into: Path | None, allow_unmarked: bool) -> tuple[bytes, li
 def check_destination(path: Path, into: Path | None) -> None:
     """A slip in -o must not destroy the gradebook or the platform's sheet."""
     if path.suffix.lower() not in (".csv", ".tsv", ".txt") or path.is_dir():
-        raise Refusal(f"The export is CSV, so it cannot go to {path}. Give a name like marks.csv.")
+        raise UserError(
+            f"The export is CSV, so it cannot go to {path}. Give a name like marks.csv."
+        )
     if path.exists() and not into and not b"student,status,".startswith(path.read_bytes()[:15]):
-        raise Refusal(
+        raise UserError(
             f"{path} is not an earlier export. Fill it in with --into, or name a new file."
         )
 
 
-def table_row(student: Standing, names: list[str]) -> list[object]:
+def table_row(student: StudentGrade, names: list[str]) -> list[object]:
     seconds = student.seconds_late
     hours_late = "unknown" if is_flagged(student) else seconds and seconds / 3600
     return [
@@ -81,17 +84,17 @@ def to_csv(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode(errors="replace")
 
 
-def is_flagged(student: Standing) -> bool:
+def is_flagged(student: StudentGrade) -> bool:
     """Late by the platform's word alone."""
     return bool(student.receipt and student.receipt.late and student.seconds_late is None)
 
 
-def warn(students: list[Standing], message: str) -> Iterator[str]:
+def warn(students: list[StudentGrade], message: str) -> Iterator[str]:
     if students:
-        yield f"{message} ({count(len(students), 'student')}): {some([s.id for s in students])}"
+        yield f"{message} ({counted(len(students), 'student')}): {some([s.id for s in students])}"
 
 
-def class_warnings(lab: Lab, students: list[Standing]) -> Iterator[str]:
+def class_warnings(lab: Lab, students: list[StudentGrade]) -> Iterator[str]:
     scored = [student for student in students if student.marks]
     yield from warn(
         [s for s in students if s.unmarked], "Scores lack written answers that are still unmarked"
@@ -116,7 +119,7 @@ def class_warnings(lab: Lab, students: list[Standing]) -> Iterator[str]:
         yield from warn(unknown, f"The late policy was not applied. {remedy}")
 
 
-def find_rows(sheet: Sheet, students: list[Standing]) -> list[tuple[Standing, Row]]:
+def find_rows(sheet: Sheet, students: list[StudentGrade]) -> list[tuple[StudentGrade, Row]]:
     """By the platform's id. Work that came another way may be under a Canvas id or login."""
     platform, rows = sheet.layout.platform, sheet.layout.students
     present = [student for student in students if student.status != "missing"]
@@ -133,7 +136,9 @@ def find_rows(sheet: Sheet, students: list[Standing]) -> list[tuple[Standing, Ro
     return places
 
 
-def fill(sheet: Sheet, places: list[tuple[Standing, Row]], students: list[Standing]) -> list[str]:
+def fill(
+    sheet: Sheet, places: list[tuple[StudentGrade, Row]], students: list[StudentGrade]
+) -> list[str]:
     column, mark = sheet.layout.column, sheet.decimal_mark()
     excused, capped, changed, kept = [], [], [], []
     for student, row in places:

@@ -7,10 +7,10 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from lofkit.course import Course
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.files import write_atomically
 from lofkit.term.export import to_csv, warn
-from lofkit.term.standing import standings
+from lofkit.term.grades import student_grades
 
 COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
@@ -40,9 +40,9 @@ class Export(ExportPlugin):  # type: ignore[misc]
         try:
             course = Course.open(Path(self.parent.coursedir.root))
             is_ours = assignment in course.lab_names()
-            students = standings(course.lab(assignment)) if is_ours else []
-        except Refusal as refusal:
-            raise SystemExit(str(refusal)) from None
+            students = student_grades(course.lab(assignment)) if is_ours else []
+        except UserError as error:
+            raise SystemExit(str(error)) from None
         ungraded = [student for student in students if student.status == "ungraded"]
         unmarked = [student for student in students if student.unmarked]
         for warning in (

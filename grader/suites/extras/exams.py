@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import lofref
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofref.tutorial import explain
 
 from ..paper import K, Recipe
@@ -31,7 +31,7 @@ class Exam:
         rng = np.random.RandomState(list(hashlib.sha256(seed.encode(errors="replace")).digest()))
         found = list(itertools.islice(self.recipe.datasets(rng), count))
         if len(found) < count:
-            raise Refusal(
+            raise UserError(
                 f"Only {len(found)} variants of this difficulty were found. Ask for fewer."
             )
         columns = ["x", "y"][: self.recipe.columns]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from lofkit.errors import Refusal
+from lofkit.errors import UserError
 from lofkit.files import write_atomically
 
 
@@ -50,11 +50,11 @@ def worksheet(variants: int, method: str, seed: str | None, output: Path | None)
     if seed is None:
         try:
             course = Course.open(Path.cwd())
-        except Refusal as refusal:
-            raise Refusal(f"{refusal} Or give --seed with some private text.") from None
+        except UserError as refusal:
+            raise UserError(f"{refusal} Or give --seed with some private text.") from None
         seed, home = course.settings.seed, course.root
     if not seed.strip():
-        raise Refusal("The seed is empty. Give --seed some text that students cannot guess.")
+        raise UserError("The seed is empty. Give --seed some text that students cannot guess.")
 
     folder = output or home / "worksheets"
     exam = EXAMS[method]
@@ -63,7 +63,7 @@ def worksheet(variants: int, method: str, seed: str | None, output: Path | None)
     for path, text in files.items():
         # The file may be the key to an exam that is already printed.
         if path.exists() and path.read_bytes() != text.encode():
-            raise Refusal(f"{path} holds other sheets. Move it away, or name a folder with -o.")
+            raise UserError(f"{path} holds other sheets. Move it away, or name a folder with -o.")
     for path, text in files.items():
         write_atomically(path, text)
         click.echo(f"Wrote {path}.")

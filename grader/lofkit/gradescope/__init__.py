@@ -1,0 +1,1 @@
+"""Grading on Gradescope: the bundle, and what runs inside it."""

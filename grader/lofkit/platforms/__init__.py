@@ -1,0 +1,1 @@
+"""Learning platforms: their downloads, file names and grade sheets."""
