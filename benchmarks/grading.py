@@ -17,7 +17,7 @@ from pathlib import Path
 from lofkit.author.init import init
 from lofkit.files import write_atomically
 from lofkit.judge.student import cases_of
-from lofkit.judge.suite import with_suite
+from lofkit.judge.suite import load_suite
 from lofkit.lofcheck.expect import Colored, Columns
 from lofkit.record.result import load_result
 
@@ -70,7 +70,8 @@ def peer_cases(suite, seed):
 def peer_course(root, lab, students):
     source = root / "source" / lab.name
     seed = lab.course.settings.seed
-    cases = with_suite(lab.suite, lambda suite: peer_cases(suite, seed))
+    with load_suite(lab.suite) as suite:
+        cases = peer_cases(suite, seed)
     write_atomically(source / "cases.pickle", pickle.dumps(cases))
     write_atomically(source / "lofcheck.py", PEER_HELPERS)
     shutil.copy(lab.source / lab.notebook, source)

@@ -25,6 +25,7 @@ import math
 import numbers
 import numpy as np
 import os
+import platform
 import re
 import sys
 import traceback
@@ -1135,6 +1136,22 @@ def explain(exercise: Exercise, trials: Sequence[Trial]) -> Feedback:
     return Feedback("failed", headline(name, groups), evidence, advice, known, pictures)
 
 
+STAMP_PATTERN = r"<!--lofcheck:([\w+/=]+)-->"
+LIBRARIES = ("numpy", "pandas", "scipy", "matplotlib", "sklearn")
+
+
+def stamp(step: str, function: Any) -> str:
+    """An HTML comment, since every editor saves a cell's HTML as it is."""
+    try:
+        code = inspect.getsource(function)
+    except Exception:  # it has no source that Python can find
+        code = ""
+    loaded = [name for name in LIBRARIES if name in sys.modules]
+    versions = {name: str(getattr(sys.modules[name], "__version__", "")) for name in loaded}
+    record = [step, code, {"Python": platform.python_version(), **versions}]
+    return f"<!--lofcheck:{base64.b64encode(json.dumps(record).encode()).decode()}-->"
+
+
 hints_given: dict[str, int] = {}
 
 
@@ -1172,13 +1189,18 @@ def try_step(name: str, namespace: dict[str, Any], alone: bool = False) -> list[
         return probe(local_caller(namespace, canvas), exercises()[name], earlier)
 
 
-def show(feedback: Feedback) -> None:
+def show(feedback: Feedback, stamps: str = "") -> None:
     ipython = sys.modules.get("IPython")
     if ipython and hasattr(ipython.get_ipython(), "kernel"):
-        bundle = {"text/plain": feedback.text(), "text/html": feedback.html()}
+        bundle = {"text/plain": feedback.text(), "text/html": feedback.html() + stamps}
         sys.modules["IPython.display"].display(bundle, raw=True)
     else:
         print(feedback.text())
+
+
+def stamp_of(function: Any) -> str:
+    name, namespace = locate(function)
+    return stamp(name, namespace.get(name))
 
 
 def verdict(function: Any) -> Feedback:
@@ -1199,7 +1221,7 @@ def check(function: Any) -> float | None:
     if mode == "validate" and feedback.state != "passed":
         print(feedback.text(), file=sys.stderr)  # how a cell tells nbgrader that it failed
     else:
-        show(feedback)
+        show(feedback, stamp_of(function) if feedback.state == "passed" else "")
     return None
 
 
@@ -1253,4 +1275,5 @@ def summary() -> None:
         "rules stated in the lab. Each group of cases earns its points when all of it passes.",
     )
     title = f"{lab.lab}: {len(states) - len(todo)} of {len(states)} steps pass."
-    show(Feedback("not started" if todo else "passed", title, "\n".join(lines), "\n".join(advice)))
+    page = Feedback("not started" if todo else "passed", title, "\n".join(lines), "\n".join(advice))
+    show(page, "".join(stamp_of(name) for name in states if name not in todo))

@@ -1,4 +1,4 @@
-"""Makes plain `pytest` run these suites against the solutions. Grading does not load it."""
+"""Gives the suites their `student`. Fixtures added here work in grading too."""
 
 from lofkit.author.plain import pytest_addoption, pytest_configure, student
 

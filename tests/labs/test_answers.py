@@ -18,7 +18,7 @@ from lofkit.author.master import read_master
 from lofkit.author.material import Material
 from lofkit.judge.grader import SubmissionGrader
 from lofkit.judge.student import Student
-from lofkit.judge.suite import with_suite
+from lofkit.judge.suite import load_suite
 from lofkit.lofcheck.diagnose import all_right, probe, recognize
 from lofkit.read.submission import read_notebook
 from lofkit.run.forkserver import ForkServer
@@ -54,9 +54,12 @@ def with_grader(request):
         server = ForkServer(course.settings.confinement, course.root, course.settings.limits)
         with contextlib.closing(server):
             build(lab, gradebook=False)
-            yield lambda use: with_suite(
-                lab.suite, lambda s: use(SubmissionGrader(lab, s, server), answers)
-            )
+
+            def run(use):
+                with load_suite(lab.suite) as suite:
+                    return use(SubmissionGrader(lab, suite, server), answers)
+
+            yield run
 
 
 def sandbox_for(grader, step, source):

@@ -9,7 +9,7 @@ from lofkit.author.build import build
 from lofkit.author.filled import notebook_with
 from lofkit.author.material import Material
 from lofkit.judge.grader import SubmissionGrader
-from lofkit.judge.suite import with_suite
+from lofkit.judge.suite import load_suite
 from lofkit.read.submission import read_notebook
 from lofkit.run.forkserver import ForkServer
 
@@ -34,9 +34,7 @@ def test_a_wrong_owner_means_costs_only_that_step():
         build(lab, gradebook=False)
         server = ForkServer(course.settings.confinement, course.root, course.settings.limits)
 
-        def use(suite):
+        with contextlib.closing(server), load_suite(lab.suite) as suite:
             grader = SubmissionGrader(lab, suite, server)
-            return [losses(grader, wrong[name]) for name in ("sums", "by-neighbor", "one-mean")]
-
-        with contextlib.closing(server):
-            assert with_suite(lab.suite, use) == [["owner_means"]] * 3
+            for name in ("sums", "by-neighbor", "one-mean"):
+                assert losses(grader, wrong[name]) == ["owner_means"]

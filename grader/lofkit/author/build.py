@@ -16,7 +16,7 @@ from lofkit.author.script import stub_script, visible_tests
 from lofkit.course import Lab
 from lofkit.errors import UserError
 from lofkit.files import write_atomically
-from lofkit.judge.suite import Suite, with_suite_for_author
+from lofkit.judge.suite import Suite, load_suite_for_author
 from lofkit.read.work import cell_points
 from lofkit.record.gradebook import nbgrader_config, open_gradebook
 
@@ -68,7 +68,8 @@ def require_marks_fit(lab: Lab, notebook: NotebookNode) -> None:
 def build(lab: Lab, *, gradebook: bool = True) -> None:
     matplotlib.use("agg")
     master = read_master(lab.master)
-    files = with_suite_for_author(lab.suite, lambda suite: source_files(master, suite))
+    with load_suite_for_author(lab.suite) as suite:
+        files = source_files(master, suite)
     if gradebook:
         require_marks_fit(lab, nbformat.reads(files[lab.notebook], as_version=4))
     for name, content in files.items():

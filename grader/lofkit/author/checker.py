@@ -21,7 +21,7 @@ from lofkit.lofcheck.values import Raised, Table, encode
 
 MODULES = (
     *("values", "wording", "canvas", "calls", "expect", "forms", "exercise", "diagnose"),
-    *("pictures", "feedback", "commands"),
+    *("pictures", "feedback", "stamp", "commands"),
 )
 PUBLIC = ["check", "example", "hint", "my_data", "ready", "summary", "verdict"]
 

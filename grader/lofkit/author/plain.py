@@ -1,13 +1,12 @@
-"""Plain `pytest` on a suite: the student is the lab's own solution."""
+"""What a suite's conftest.py takes, so that plain `pytest` tries it on the lab's own solution."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import matplotlib
 import pytest
 
-from lofkit.author.master import read_master
 from lofkit.judge.student import Student
+from lofkit.judge.suite import STUDENT
 from lofkit.lofcheck.calls import local_caller
 from lofkit.lofcheck.canvas import Canvas
 from lofkit.settings import read_settings
@@ -22,7 +21,15 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture(scope="module")
-def student(request: pytest.FixtureRequest) -> Any:
+def student(request: pytest.FixtureRequest) -> Iterator[Student]:
+    """The student who is being graded, or else the solution."""
+    if STUDENT in request.config.stash:
+        yield request.config.stash[STUDENT]
+        return
+    import matplotlib
+
+    from lofkit.author.master import read_master  # slow to load, and grading does without
+
     matplotlib.use("agg")
     lab = request.path.stem.removeprefix("test_")
     root: Path = next(up for up in request.path.parents if (up / "solutions").is_dir())

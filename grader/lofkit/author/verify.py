@@ -20,7 +20,7 @@ from lofkit.course import Lab
 from lofkit.judge.grader import SubmissionGrader
 from lofkit.judge.step import Mistake
 from lofkit.judge.student import Student
-from lofkit.judge.suite import Suite, SuiteFault, with_suite
+from lofkit.judge.suite import SuiteFault, load_suite
 from lofkit.lofcheck.calls import Caller, Calls, local_caller, stand_in
 from lofkit.lofcheck.canvas import Canvas
 from lofkit.lofcheck.diagnose import PAPER_SIZE, answers, counterexample, probe, recognize
@@ -39,15 +39,12 @@ def verify(lab: Lab, material: Material) -> tuple[list[str], str]:
         build(lab, gradebook=False)
         kernels = [threads.submit(run_notebook, lab, solved) for solved in (True, False)]
         prove_confinement(server, course.root)
-
-        def examine(suite: Suite) -> tuple[list[str], str]:
-            grader = SubmissionGrader(lab, suite, server)
-            problems = [*suite_problems(grader), *release_problems(grader, material)]
-            count = sum(len(step.mistakes) for step in suite.steps.values())
-            return problems, f"{len(suite.steps)} steps, {count} known mistakes"
-
         try:
-            problems, checked = with_suite(lab.suite, examine)
+            with load_suite(lab.suite) as suite:
+                grader = SubmissionGrader(lab, suite, server)
+                problems = [*suite_problems(grader), *release_problems(grader, material)]
+                count = sum(len(step.mistakes) for step in suite.steps.values())
+                checked = f"{len(suite.steps)} steps, {count} known mistakes"
         except SuiteFault as fault:  # in a hidden case, which building does not make
             problems, checked = [f"{lab.suite.name}: {fault.for_author}"], "its suite fails"
         return [*problems, *(each for kernel in kernels for each in kernel.result())], checked

@@ -14,7 +14,7 @@ from lofkit.course import Lab
 from lofkit.files import write_atomically
 from lofkit.gradescope.autograder import OUR_FAULT, not_graded
 from lofkit.judge.grader import require_built_points
-from lofkit.judge.suite import with_suite_for_author
+from lofkit.judge.suite import load_suite_for_author
 from lofkit.lofcheck.exercise import Exercises
 from lofkit.read.work import load_template
 from lofkit.run.readable import folder_of
@@ -29,7 +29,8 @@ MATERIAL = ("solutions", "suites")
 def write_bundle(lab: Lab) -> str:
     require_built(lab)
     built = Exercises(lab.source / "lofcheck.json")
-    with_suite_for_author(lab.suite, lambda suite: require_built_points(lab, suite, built))
+    with load_suite_for_author(lab.suite) as suite:
+        require_built_points(lab, suite, built)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in bundle(lab):

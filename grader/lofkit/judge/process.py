@@ -70,19 +70,17 @@ def serve(pool: Connection) -> None:
 
     # Imported only now, while the zygote loads its own libraries.
     from lofkit.judge.grader import SubmissionGrader
-    from lofkit.judge.suite import Suite, SuiteFault, with_suite
+    from lofkit.judge.suite import SuiteFault, load_suite
     from lofkit.run.canary import prove_confinement, require_support
-
-    def judge_class(suite: Suite) -> None:
-        prove_confinement(server, lab.course.root)
-        grader = SubmissionGrader(lab, suite, server)
-        grader.calibrate()
-        for student in students:
-            pool.send(judge_student(grader, student))
 
     try:
         require_support(settings.confinement)
-        with_suite(lab.suite, judge_class)
+        with load_suite(lab.suite) as suite:
+            prove_confinement(server, lab.course.root)
+            grader = SubmissionGrader(lab, suite, server)
+            grader.calibrate()
+            for student in students:
+                pool.send(judge_student(grader, student))
     except UserError as error:
         pool.send(error)
     except SuiteFault as fault:

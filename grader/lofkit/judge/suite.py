@@ -1,4 +1,4 @@
-"""A hidden suite: collected by pytest once, then run for one student after another."""
+"""A hidden suite: collected by pytest once, then run by it for one student after another."""
 
 import contextlib
 import os
@@ -7,21 +7,25 @@ import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from unittest import mock
 
 import pytest
 
+import lofkit
 from lofkit.errors import UserError
 from lofkit.judge.step import Step, Wrong
 from lofkit.judge.student import Student
 from lofkit.run.meter import BudgetExceeded
 
-Outcome = TypeVar("Outcome")
+STUDENT = pytest.StashKey[Student]()
+ENGINE = Path(lofkit.__file__).parent
+# These only report, or keep state between runs. Those that give a test fixtures stay.
 UNUSED_PLUGINS = (
-    *("terminal", "capture", "logging", "warnings", "cacheprovider", "faulthandler", "stepwise"),
-    *("unraisableexception", "threadexception", "junitxml", "doctest", "pastebin", "unittest"),
+    *("terminal", "faulthandler", "stepwise", "unraisableexception", "threadexception"),
+    *("junitxml", "doctest", "pastebin", "setuponly", "setupplan", "cacheprovider"),
 )
+Verdicts = dict[str, dict[str, Wrong | None]]
 
 
 class SuiteFault(Exception):
@@ -35,17 +39,28 @@ class SuiteFault(Exception):
         self.for_author = f"{message}: {' '.join(detail.split())}" if detail else message
 
 
+def files_of(error: BaseException) -> list[tuple[Path, int]]:
+    frames = traceback.walk_tb(error.__traceback__)
+    return [(Path(frame.f_code.co_filename), line) for frame, line in frames]
+
+
 def fault_in(folder: Path, error: BaseException) -> SuiteFault | None:
     """Name the last line in `folder` on the way to an exception, if there is one."""
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if (path := Path(frame.filename)).is_relative_to(folder):
-            place = f"line {frame.lineno} of {path.relative_to(folder)}"
+    for path, line in reversed(files_of(error)):
+        if path.is_relative_to(folder):
+            place = f"line {line} of {path.relative_to(folder)}"
             return SuiteFault(f"{place} raised {type(error).__name__}", str(error))
     return None
 
 
+def load_fault(folder: Path, error: BaseException) -> SuiteFault:
+    cause = error.__cause__ or error
+    place = fault_in(folder, cause) or type(cause).__name__
+    return SuiteFault(f"it does not load: {place}", str(cause))
+
+
 @dataclass(frozen=True)
-class Rubric:
+class GradedItem:
     """One test item: a group of one step."""
 
     item: pytest.Function
@@ -55,55 +70,42 @@ class Rubric:
 
 
 class Suite:
-    """A pytest plugin that puts `use(suite)` in the place of pytest's own run loop."""
+    """A pytest plugin that turns the outcome of each item into a verdict on its group."""
 
-    def __init__(self, use: Callable[["Suite"], None]) -> None:
-        self.use = use
-        self.rubrics: list[Rubric] = []
-        self.escaped: BaseException | None = SuiteFault("pytest found no tests in it")
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+        self.items: list[GradedItem] = []
         self.error: BaseException | None = None
-        self.current: Student | None = None
 
     @property
     def steps(self) -> dict[str, Step]:
-        return {rubric.step.name: rubric.step for rubric in self.rubrics}
+        return {each.step.name: each.step for each in self.items}
 
     @property
     def handouts(self) -> dict[str, Callable[[], bytes]]:
-        return getattr(self.rubrics[0].item.module, "HANDOUTS", {})
+        return getattr(self.items[0].item.module, "HANDOUTS", {})
 
     def points(self, step: str) -> dict[str, float]:
-        return {each.group: each.points for each in self.rubrics if each.step.name == step}
+        return {each.group: each.points for each in self.items if each.step.name == step}
 
-    def mark(self, student: Student, only: str = "") -> dict[str, dict[str, Wrong | None]]:
+    def mark(self, student: Student, only: str = "") -> Verdicts:
         """For each step and group, why it failed, or None if it passed."""
-        verdicts: dict[str, dict[str, Wrong | None]] = {}
-        self.current = student
-        for rubric in self.rubrics:
-            if only in ("", rubric.step.name):
-                verdict = self.run(rubric.item)
-                verdicts.setdefault(rubric.step.name, {})[rubric.group] = verdict
+        self.config.stash[STUDENT] = student
+        verdicts: Verdicts = {}
+        chosen = [each for each in self.items if only in ("", each.step.name)]
+        try:
+            for each in chosen:
+                self.error = None
+                # With the module as the next item, its fixtures last until we tear them down.
+                self.config.hook.pytest_runtest_protocol(item=each.item, nextitem=each.item.parent)
+                verdict = self.verdict(each.item)
+                verdicts.setdefault(each.step.name, {})[each.group] = verdict
                 if verdict:
-                    student.lost.add(rubric.step.name)
+                    student.lost.add(each.step.name)
+        finally:  # Only session fixtures, which cannot use `student`, meet the next student.
+            session = self.items[0].item.session
+            session._setupstate.teardown_exact(session)  # type: ignore[arg-type]
         return verdicts
-
-    def run(self, item: pytest.Function) -> Wrong | None:
-        self.error = None
-        if arguments := self.plain_arguments(item):
-            try:
-                item.obj(**arguments)
-            except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
-                self.error = error
-        else:  # With the module as the next item, its fixtures last for the whole class.
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=item.parent)
-        return self.verdict(item)
-
-    def plain_arguments(self, item: pytest.Function) -> dict[str, Any]:
-        """A test without other fixtures or marks needs no setup, which would cost more than it."""
-        has_marks = {mark.name for mark in item.iter_markers()} != {"parametrize", "worth"}
-        if has_marks or set(item.fixturenames) != {"student", "group"}:
-            return {}
-        return {"student": self.current, "group": item.callspec.params["group"]}
 
     def verdict(self, item: pytest.Function) -> Wrong | None:
         error = self.error
@@ -111,67 +113,55 @@ class Suite:
             return error
         if isinstance(error, BudgetExceeded):
             raise error
-        *_, last = pytest.ExceptionInfo.from_exception(error).traceback
-        in_test = last.name == item.originalname
-        if isinstance(error, pytest.fail.Exception) or (type(error) is AssertionError and in_test):
+        # The engine fails a student by `Wrong`. An assertion under it is about a case, or a bug.
+        in_engine = any(path.is_relative_to(ENGINE) for path, _ in files_of(error))
+        if isinstance(error, (AssertionError, pytest.fail.Exception)) and not in_engine:
             return Wrong()
         vague = SuiteFault(f"{item.name} raised {type(error).__name__}", str(error))
-        raise fault_in(item.config.rootpath, error) or vague
+        raise fault_in(self.config.rootpath, error) or vague
 
-    @pytest.fixture
-    def student(self) -> Student | None:
-        return self.current
+    @pytest.fixture(scope="module")
+    def student(self) -> Student:
+        return self.config.stash[STUDENT]
 
-    def pytest_configure(self, config: pytest.Config) -> None:
-        config.addinivalue_line("markers", "worth: a rubric group")
-
-    def pytest_exception_interact(self, node: pytest.Collector, call: pytest.CallInfo[Any]) -> None:
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
         assert call.excinfo
-        error = call.excinfo.value.__cause__ or call.excinfo.value
-        place = fault_in(node.config.rootpath, error) or type(error).__name__
-        self.escaped = SuiteFault(f"it does not load: {place}", str(error))
+        raise load_fault(self.config.rootpath, call.excinfo.value)
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Any:
         if call.excinfo:  # taken away, since pytest would spend milliseconds wording it
             self.error, call.excinfo = self.error or call.excinfo.value, None
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        if session.items and not session.testsfailed:
-            try:
-                self.rubrics = list(rubrics_of(session.items))
-                self.use(self)
-                self.escaped = None
-            except BaseException as error:  # pytest would print it and carry on
-                self.escaped = error
-        return True
+        return (yield)
 
 
-def rubrics_of(items: list[pytest.Item]) -> Iterator[Rubric]:
+def graded_items(items: list[pytest.Item]) -> Iterator[GradedItem]:
+    if not items:
+        raise SuiteFault("pytest found no tests in it")
     seen = set()
     for item in items:
         mark = item.get_closest_marker("worth")
         if not (mark and isinstance(item, pytest.Function)):
             raise SuiteFault(f"{item.name} has no points: decorate it with @step.worth(...)")
-        rubric = Rubric(item, **mark.kwargs)
-        if (key := (rubric.step.name, rubric.group)) in seen or not 0 <= rubric.points < 1e6:
+        graded = GradedItem(item, **mark.kwargs)
+        if (key := (graded.step.name, graded.group)) in seen or not 0 <= graded.points < 1e6:
             raise SuiteFault(f"{item.name} repeats a group, or its points are out of range")
         seen.add(key)
-        yield rubric
+        yield graded
 
 
 @contextlib.contextmanager
-def isolated(package: str) -> Iterator[None]:
+def isolated(folder: Path) -> Iterator[None]:
     """Shut out ambient pytest settings, stale bytecode, and another course's suites."""
 
     def forget() -> None:
-        for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+        for name in [name for name in sys.modules if name.partition(".")[0] == folder.name]:
             del sys.modules[name]
 
     environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
     forget()
     with (
+        contextlib.chdir(folder.parent),  # as for `pytest suites`, which spares it an odd path
         mock.patch.dict(os.environ, environment, clear=True),
         mock.patch.object(sys, "path", list(sys.path)),
         mock.patch.object(sys, "dont_write_bytecode", True),
@@ -182,27 +172,42 @@ def isolated(package: str) -> Iterator[None]:
             forget()
 
 
-def with_suite(path: Path, use: Callable[[Suite], Outcome]) -> Outcome:
-    """Collect the suite at `path`, and return what `use` makes of it."""
-    outcomes = []
-    suite = Suite(lambda suite: outcomes.append(use(suite)))
+@contextlib.contextmanager
+def load_suite(path: Path) -> Iterator[Suite]:
+    """Collect the suite at `path`. Whatever it raises while in use becomes a `SuiteFault`."""
     if not path.is_file():
         raise SuiteFault("the file is missing")
-    options = ["-c", os.devnull, f"--rootdir={path.parent}", f"--confcutdir={path.parent}"]
-    options += ["--noconftest", "--disable-plugin-autoload", "--assert=plain"]
-    with isolated(path.parent.name):
-        pytest.main([str(path), *options, *(f"-pno:{name}" for name in UNUSED_PLUGINS)], [suite])
-    if error := suite.escaped:
-        is_unworded = isinstance(error, Exception) and not isinstance(
-            error, (SuiteFault, UserError)
-        )
-        raise (fault_in(path.parent, error) if is_unworded else None) or error
-    return outcomes[0]
+    folder = path.parent
+    options = [f"{folder.name}/{path.name}", "-c", os.devnull, "--capture=no", "--assert=plain"]
+    options += [f"--rootdir={folder.name}", f"--confcutdir={folder.name}"]
+    options += ["--disable-plugin-autoload", *(f"-pno:{name}" for name in UNUSED_PLUGINS)]
+    with isolated(folder), contextlib.ExitStack() as stack:
+        try:
+            config = pytest.Config.fromdictargs({}, options)
+        except Exception as error:  # in conftest.py
+            raise load_fault(folder, error) from None
+        stack.callback(config._ensure_unconfigure)
+        config.pluginmanager.register(suite := Suite(config))
+        config.addinivalue_line("markers", "worth: a rubric group")
+        session = pytest.Session.from_config(config)
+        try:
+            config._do_configure()
+            config.hook.pytest_sessionstart(session=session)
+            stack.callback(config.hook.pytest_sessionfinish, session=session, exitstatus=0)
+            config.hook.pytest_collection(session=session)
+            suite.items = list(graded_items(session.items))
+            yield suite
+        except (SuiteFault, UserError):
+            raise
+        except Exception as error:
+            raise fault_in(folder, error) or error from None
 
 
-def with_suite_for_author(path: Path, use: Callable[[Suite], Outcome]) -> Outcome:
+@contextlib.contextmanager
+def load_suite_for_author(path: Path) -> Iterator[Suite]:
     """For commands that only the author runs, who may see a fault's details."""
     try:
-        return with_suite(path, use)
+        with load_suite(path) as suite:
+            yield suite
     except SuiteFault as fault:
         raise UserError(f"suites/{path.name}: {fault.for_author}\nFix it, and try again.") from None

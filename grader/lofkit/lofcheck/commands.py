@@ -15,6 +15,7 @@ from .canvas import Canvas
 from .diagnose import Trial, all_right, counterexample, probe
 from .exercise import Exercises, pick_variant
 from .feedback import Feedback, explain
+from .stamp import stamp
 from .values import Axes
 from .wording import listing
 
@@ -55,13 +56,18 @@ def try_step(name: str, namespace: dict[str, Any], alone: bool = False) -> list[
         return probe(local_caller(namespace, canvas), exercises()[name], earlier)
 
 
-def show(feedback: Feedback) -> None:
+def show(feedback: Feedback, stamps: str = "") -> None:
     ipython = sys.modules.get("IPython")
     if ipython and hasattr(ipython.get_ipython(), "kernel"):
-        bundle = {"text/plain": feedback.text(), "text/html": feedback.html()}
+        bundle = {"text/plain": feedback.text(), "text/html": feedback.html() + stamps}
         sys.modules["IPython.display"].display(bundle, raw=True)
     else:
         print(feedback.text())
+
+
+def stamp_of(function: Any) -> str:
+    name, namespace = locate(function)
+    return stamp(name, namespace.get(name))
 
 
 def verdict(function: Any) -> Feedback:
@@ -82,7 +88,7 @@ def check(function: Any) -> float | None:
     if mode == "validate" and feedback.state != "passed":
         print(feedback.text(), file=sys.stderr)  # how a cell tells nbgrader that it failed
     else:
-        show(feedback)
+        show(feedback, stamp_of(function) if feedback.state == "passed" else "")
     return None
 
 
@@ -136,4 +142,5 @@ def summary() -> None:
         "rules stated in the lab. Each group of cases earns its points when all of it passes.",
     )
     title = f"{lab.lab}: {len(states) - len(todo)} of {len(states)} steps pass."
-    show(Feedback("not started" if todo else "passed", title, "\n".join(lines), "\n".join(advice)))
+    page = Feedback("not started" if todo else "passed", title, "\n".join(lines), "\n".join(advice))
+    show(page, "".join(stamp_of(name) for name in states if name not in todo))
