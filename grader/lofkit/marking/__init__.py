@@ -1,0 +1,1 @@
+"""Marking written answers: rubrics, the markers' files, and who ticked what."""
