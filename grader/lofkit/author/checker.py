@@ -1,44 +1,31 @@
 """lofcheck as students get it: one module, and one data file without any code."""
 
-import ast
 import dataclasses
 import json
 from collections.abc import Callable
-from importlib import resources
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from lofkit import lofcheck
+from lofkit.author.bundler import bundle
 from lofkit.author.master import Master
 from lofkit.judge.step import Step
 from lofkit.judge.suite import Suite
-from lofkit.lofcheck.calls import local_caller
-from lofkit.lofcheck.canvas import Canvas
 from lofkit.lofcheck.diagnose import RIGHT, probe
+from lofkit.lofcheck.encoding import encode
 from lofkit.lofcheck.exercise import FORMAT, Exercise, KnownMistake
 from lofkit.lofcheck.expect import Numbers
-from lofkit.lofcheck.values import Raised, Table, encode
+from lofkit.lofcheck.runtime.canvas import Canvas
+from lofkit.lofcheck.runtime.perform import local_caller
+from lofkit.lofcheck.values import Raised, Table
 
-MODULES = (
-    *("values", "wording", "canvas", "calls", "expect", "forms", "exercise", "diagnose"),
-    *("pictures", "feedback", "stamp", "commands"),
-)
 PUBLIC = ["check", "example", "hint", "my_data", "ready", "summary", "verdict"]
 
 
 def checker_module() -> str:
-    """The lofcheck package as one file, which is easy to upload to Colab."""
-    package = resources.files("lofkit.lofcheck")
-    imports: set[str] = set()
-    bodies = []
-    for name in MODULES:
-        source = package.joinpath(f"{name}.py").read_text(encoding="utf-8")
-        nodes = [n for n in ast.parse(source).body if isinstance(n, (ast.Import, ast.ImportFrom))]
-        imports |= {ast.unparse(node) for node in nodes if not getattr(node, "level", 0)}
-        bodies.append("\n".join(source.splitlines()[nodes[-1].end_lineno :]).strip())
-    ordered = sorted(imports, key=lambda line: ("__future__" not in line, line[0] == "f", line))
-    head = package.joinpath("__init__.py").read_text(encoding="utf-8")
-    return "\n\n\n".join(["\n".join([head, *ordered, "", f"__all__ = {PUBLIC}"]), *bodies]) + "\n"
+    return bundle(Path(lofcheck.__file__).parent, PUBLIC)
 
 
 def steady(value: Any) -> Any:

@@ -7,8 +7,8 @@ import pytest
 
 from lofkit.judge.student import Student
 from lofkit.judge.suite import STUDENT
-from lofkit.lofcheck.calls import local_caller
-from lofkit.lofcheck.canvas import Canvas
+from lofkit.lofcheck.runtime.canvas import Canvas
+from lofkit.lofcheck.runtime.perform import local_caller
 from lofkit.settings import read_settings
 
 

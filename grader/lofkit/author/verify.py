@@ -21,10 +21,11 @@ from lofkit.judge.grader import SubmissionGrader
 from lofkit.judge.step import Mistake
 from lofkit.judge.student import Student
 from lofkit.judge.suite import SuiteFault, load_suite
-from lofkit.lofcheck.calls import Caller, Calls, local_caller, stand_in
-from lofkit.lofcheck.canvas import Canvas
+from lofkit.lofcheck.calls import Caller, Calls
 from lofkit.lofcheck.diagnose import PAPER_SIZE, answers, counterexample, probe, recognize
 from lofkit.lofcheck.exercise import Exercise
+from lofkit.lofcheck.runtime.canvas import Canvas
+from lofkit.lofcheck.runtime.perform import local_caller, stand_in
 from lofkit.run.canary import prove_confinement
 from lofkit.run.forkserver import ForkServer
 

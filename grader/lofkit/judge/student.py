@@ -35,11 +35,14 @@ class Failed(Wrong):
 
 @dataclass
 class Student:
+    """`own_ids` are the ids that the roster allows this submission, if there is a roster."""
+
     caller: Caller
     seed: str
     started: frozenset[str]
     lost: set[str] = field(default_factory=set)
     claims: dict[str, str] = field(default_factory=dict)
+    own_ids: frozenset[str] | None = None
 
     def check(self, step: Step, group: str) -> None:
         """Fail unless the student's function is right on every case of the group."""

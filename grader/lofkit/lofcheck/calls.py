@@ -1,25 +1,10 @@
-"""Calling a student's function. The same code runs in a notebook and in the grader's worker."""
+"""A request to call a student's function, in a notebook or in the grader's sandbox."""
 
 from __future__ import annotations
 
-import contextlib
-import copy
-import inspect
-import io
-import linecache
-import traceback
-import tracemalloc
-import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
-
-import numpy as np
-
-from .canvas import Canvas
-from .values import Axes, Raised, plain
-
-UNDEFINED = Raised("NotImplementedError", "not defined")
 
 # For one function, pairs of arguments and the right result.
 Answers = list[tuple[Sequence[Any], Any]]
@@ -38,110 +23,3 @@ class Calls:
 
 # Gives a result for each argument list, and may end early after a `Stopped`.
 Caller = Callable[[Calls], list[Any]]
-
-
-def perform(calls: Calls, namespace: dict[str, Any], canvas: Canvas) -> Iterator[Any]:
-    """Yield each call's result as plain data."""
-    function = namespace.get(calls.name)
-    own = {name: namespace.get(name) for name in calls.stand_ins}
-    namespace.update({name: stand_in(own[name], calls.stand_ins[name]) for name in own})
-
-    def result_of(arguments: Sequence[Any]) -> Any:
-        if not callable(function):
-            return UNDEFINED
-        try:
-            with memory_limit(calls.memory_mb):
-                return invoke(function, list(map(fresh, arguments)), canvas)
-        except (Exception, SystemExit) as error:
-            return describe_error(error, getattr(function, "__globals__", namespace))
-
-    try:
-        with quiet():
-            yield from map(result_of, calls.arguments)
-    finally:
-        namespace.update(own)
-
-
-def local_caller(namespace: dict[str, Any], canvas: Canvas) -> Caller:
-    """Calls in this process: on a student's own computer, or of the course's own code."""
-    return lambda calls: list(perform(calls, namespace, canvas))
-
-
-def invoke(function: Any, arguments: list[Any], canvas: Canvas) -> Any:
-    for position, argument in enumerate(arguments):
-        if isinstance(argument, Axes):
-            return canvas.draw(function, arguments, position)
-    return plain(function(*arguments))
-
-
-def stand_in(own: Any, answers: Answers) -> Callable[..., Any]:
-    """Replace an earlier step, so that its mistake is not charged again."""
-
-    def answer(*args: Any, **kwargs: Any) -> Any:
-        given = [*args, *kwargs.values()]
-        if kwargs:
-            with contextlib.suppress(TypeError, ValueError):
-                given = list(inspect.signature(own).bind(*args, **kwargs).args)
-        given = list(map(plain, given))
-        for arguments, result in answers:
-            if len(given) == len(arguments) and all(map(same_argument, given, arguments)):
-                return fresh(result)
-        return own(*args, **kwargs)
-
-    return answer
-
-
-def same_argument(given: Any, known: Any) -> bool:
-    known = np.asarray(known)
-    if not isinstance(given, np.ndarray) or given.shape != known.shape:
-        return False
-    return bool((given == known).all() or np.allclose(given, known, rtol=1e-9, atol=0))
-
-
-def fresh(value: Any) -> Any:
-    """A copy that the student's code may change."""
-    return value.copy() if type(value) is np.ndarray else copy.deepcopy(value)
-
-
-class Silence(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
-
-
-@contextlib.contextmanager
-def quiet() -> Iterator[None]:
-    """Printing and warnings never affect a verdict."""
-    with (
-        contextlib.redirect_stdout(Silence()),
-        contextlib.redirect_stderr(Silence()),
-        warnings.catch_warnings(),
-        np.errstate(all="ignore"),
-    ):
-        warnings.simplefilter("ignore")
-        yield
-
-
-@contextlib.contextmanager
-def memory_limit(megabytes: float | None) -> Iterator[None]:
-    if megabytes is None:
-        yield
-        return
-    tracemalloc.start()
-    try:
-        yield
-        peak = tracemalloc.get_traced_memory()[1] / 1e6
-    finally:
-        tracemalloc.stop()
-    if peak > megabytes:
-        raise MemoryError(f"it held {peak:.0f} MB at once, and the limit is {megabytes:g} MB")
-
-
-def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
-    """Name an exception and the last line of the student's own that led to it."""
-    frames = traceback.walk_tb(error.__traceback__)
-    own = [
-        (frame.f_code.co_filename, line) for frame, line in frames if frame.f_globals is namespace
-    ]
-    code = linecache.getline(*own[-1]).strip() if own else ""
-    kind = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-    return Raised(kind.__name__, str(error)[:300], code[:200])

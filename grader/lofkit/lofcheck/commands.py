@@ -10,11 +10,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .calls import local_caller
-from .canvas import Canvas
 from .diagnose import Trial, all_right, counterexample, probe
 from .exercise import Exercises, pick_variant
 from .feedback import Feedback, explain
+from .runtime.canvas import Canvas
+from .runtime.perform import local_caller
 from .stamp import stamp
 from .values import Axes
 from .wording import listing

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from .encoding import RESULT_TYPES, decode
 from .expect import Colored, Columns, Expectation, Flags, Numbers, Raises
 from .forms import AnyNumbers, AnyText, Fields
-from .values import RESULT_TYPES, Axes, decode
+from .values import Axes
 
 FORMAT = 1
 

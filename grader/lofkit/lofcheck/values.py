@@ -1,9 +1,7 @@
-"""Plain data: all that is kept of a function's result, and its JSON form."""
+"""Plain data: all that is kept of a function's result."""
 
 from __future__ import annotations
 
-import base64
-import dataclasses
 import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,14 +20,18 @@ def require(condition: bool) -> None:
 
 @dataclass(frozen=True)
 class Raised:
-    """An exception, with the student's own line."""
+    """An exception, with the student's own line.
+
+    `limit` is a sentence on what grading does not allow, if that is why it was raised.
+    """
 
     kind: str
     message: str = ""
     code: str = ""
+    limit: str = ""
 
     def __post_init__(self) -> None:
-        require(all(isinstance(text, str) for text in (self.kind, self.message, self.code)))
+        require(all(isinstance(text, str) for text in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -68,14 +70,12 @@ class Stopped:
     """A call that gave no result. The reason completes "Your function ..."."""
 
     reason: str
+    out_of_memory: bool = False
 
 
 @dataclass(frozen=True)
 class Axes:
     """Among a case's arguments, stands for empty matplotlib axes."""
-
-
-RESULT_TYPES = (Raised, Opaque, Table, Drawing)
 
 
 def plain(value: Any) -> Any:
@@ -115,40 +115,3 @@ def plain_sequence(items: Any) -> Any:
     if all(isinstance(part, np.ndarray) and part.shape == parts[0].shape for part in parts):
         return np.array(parts)
     return parts
-
-
-def encode(value: Any) -> Any:
-    """Plain data and records as JSON values. Each dict has one key, which names its type."""
-    if isinstance(value, (np.ndarray, np.generic)):
-        dtype = DTYPES[value.dtype.kind]
-        content = base64.b64encode(np.asarray(value, dtype).tobytes()).decode()
-        return {"array": [dtype, list(value.shape), content]}
-    if isinstance(value, (list, tuple)):
-        return [encode(item) for item in value]
-    if isinstance(value, dict):
-        return {"dict": [[key, encode(item)] for key, item in value.items()]}
-    if dataclasses.is_dataclass(value):
-        fields = dataclasses.fields(value)
-        return {type(value).__name__: [encode(getattr(value, field.name)) for field in fields]}
-    return value
-
-
-def decode(data: Any, types: tuple[type, ...]) -> Any:
-    """Undo `encode`, building no record but of the given types."""
-    if isinstance(data, list):
-        return [decode(item, types) for item in data]
-    if not isinstance(data, dict):
-        return data
-    ((kind, parts),) = data.items()
-    if kind == "array":
-        dtype, shape, content = parts
-        require(dtype in DTYPES.values())
-        array = np.frombuffer(base64.b64decode(content), dtype).reshape(shape)
-        # An empty array may claim any length, which would cost whoever loops over it.
-        require(array.size > 0 or max(array.shape) <= 100_000)
-        return array
-    if kind == "dict":
-        require(all(isinstance(key, str) for key, _ in parts))
-        return {key: decode(item, types) for key, item in parts}
-    (record,) = (each for each in types if each.__name__ == kind)
-    return record(*decode(parts, types))

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 from lofkit.lofcheck.calls import Calls
-from lofkit.lofcheck.values import RESULT_TYPES, Raised, Stopped, decode
+from lofkit.lofcheck.encoding import RESULT_TYPES, decode
+from lofkit.lofcheck.values import Raised, Stopped
 from lofkit.read.work import Work
 from lofkit.run.forkserver import ForkServer
 from lofkit.run.meter import Meter, Stalled, Stop

@@ -18,9 +18,13 @@ from typing import Any
 
 import numpy as np
 
-from lofkit.lofcheck.calls import Calls, Silence, describe_error, perform
-from lofkit.lofcheck.canvas import Canvas
-from lofkit.lofcheck.values import Opaque, encode
+from lofkit.lofcheck.calls import Calls
+from lofkit.lofcheck.encoding import encode
+from lofkit.lofcheck.runtime.canvas import Canvas
+from lofkit.lofcheck.runtime.errors import describe_error
+from lofkit.lofcheck.runtime.output import Silence
+from lofkit.lofcheck.runtime.perform import perform
+from lofkit.lofcheck.values import Opaque
 from lofkit.read.work import Statement
 from lofkit.run.watch import Watch
 

@@ -16,8 +16,9 @@ from multiprocessing.reduction import recvfds
 from pathlib import Path
 from typing import Any, NoReturn
 
-from lofkit.lofcheck.calls import Calls, perform
-from lofkit.lofcheck.canvas import Canvas
+from lofkit.lofcheck.calls import Calls
+from lofkit.lofcheck.runtime.canvas import Canvas
+from lofkit.lofcheck.runtime.perform import perform
 from lofkit.lofcheck.values import Axes
 from lofkit.run.confine import Confinement
 from lofkit.run.worker import reply, serve

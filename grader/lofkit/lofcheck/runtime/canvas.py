@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .values import Drawing
+from ..values import Drawing
 
 
 class Canvas:
