@@ -12,7 +12,7 @@ FOLDERS["solutions"] = "lofkit/solutions"
 
 
 def test_the_wheel_holds_every_file(tmp_path):
-    source, litter = tmp_path / "source", shutil.ignore_patterns("__pycache__", ".*", "draw_*")
+    source, litter = tmp_path / "source", shutil.ignore_patterns("__pycache__", ".*")
     for folder in FOLDERS:
         shutil.copytree(ROOT / folder, source / folder, ignore=litter)
     expected = {

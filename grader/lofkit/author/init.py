@@ -45,9 +45,9 @@ def lay_out(root: Path, solutions: Path, suites: Path, labs: Sequence[str] = ())
         name
         for lab in known
         if labs and lab not in labs
-        for name in (lab, f"{lab}.*", f"{lab}-*", f"test_{lab}.py")
+        for name in (lab, f"{lab}.*", f"{lab}-*", f"*_{lab}.py")
     ]
-    unwanted = ("__pycache__", ".*", "extras", "draw_*", *dropped)
+    unwanted = ("__pycache__", ".*", "extras", *dropped)
     ignore = shutil.ignore_patterns(*unwanted, "__init__.py")
     shutil.copytree(solutions, root / "solutions", ignore=ignore, copy_function=shutil.copyfile)
     ignore = shutil.ignore_patterns(*unwanted)
