@@ -1,13 +1,11 @@
-"""The pieces from which the known mistakes of labs 1 and 2 are put together.
+"""The formulas of LOF on small arrays, from which known mistakes are put together.
 
 In the mistakes, `p` is the points, `d` the distance matrix, `r` the radii, `m` the mask of
-neighbors, `x` the densities and `t` the threshold. Spellings of one mistake differ only on
-details or edge cases.
+neighbors and `x` the densities. The variants of one mistake differ only in details.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -15,63 +13,48 @@ import numpy as np
 Array = np.ndarray
 Function = Callable[..., Any]
 
-EPSILONS = (*(10.0**-power for power in (3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 15, 16)), 2.0**-52)
-
-COARSE = EPSILONS[:6]  # those that show within nine digits when they are added to a count
-
-PLACES = (1, 2, 3, 4, 5, 6)
-
-# The ways to get at k from the cardinals, which are all right as long as nothing is tied.
-GUESSES_AT_K = (
-    *(np.min, np.max, np.mean, np.median, itemgetter(0), itemgetter(-1)),
-    lambda counts: int(counts.mean()),
-)
+NORMS = {"manhattan": 1, "euclidean": 2, "chebyshev": np.inf}
+EPSILONS = (1e-6, 1e-8, 1e-9, 1e-10, 1e-12)
 
 
-def for_each(values: tuple[Any, ...], *spellings: Function) -> list[Function]:
-    """Each spelling with each of `values` as its first argument."""
-    return [partial(spelling, value) for spelling in spellings for value in values]
+def for_each(values: Iterable[Any], variant: Function) -> list[Function]:
+    """`variant` with each of `values` as its first argument."""
+    return [partial(variant, value) for value in values]
 
 
-def by_row(function: Function, *arrays: Array) -> Array:
-    return np.array([function(*rows) for rows in zip(*arrays, strict=True)])
+def gaps(p: Array) -> Any:
+    return p[:, None] - p
 
 
-def gaps(points: Array) -> Any:
-    return points[:, None] - points
-
-
-def with_diagonal(value: float, matrix: Array) -> Array:
-    return np.where(np.eye(len(matrix), dtype=bool), value, matrix)
+def right_distances(p: Array, metric: str = "manhattan") -> Any:
+    return np.linalg.norm(gaps(p), NORMS[metric], axis=2)
 
 
 def right_radii(d: Array, k: int) -> Array:
     return np.sort(d)[:, k]
 
 
-def others(mask: Array) -> Any:
-    return mask & ~np.eye(len(mask), dtype=bool)
+def distinct_radii(d: Array, k: int) -> Array:
+    """The k-th smallest of each row's distinct distances."""
+    return np.array([np.unique(row)[k] for row in d])
 
 
-def with_self(neighbors: Array) -> Array:
-    return np.asarray(neighbors | np.eye(len(neighbors), dtype=bool))
+def others(m: Array) -> Any:
+    return m & ~np.eye(len(m), dtype=bool)
+
+
+def with_self(m: Array) -> Any:
+    return m | np.eye(len(m), dtype=bool)
 
 
 def right_mask(d: Array, r: Array) -> Any:
     return others(d <= r[:, None])
 
 
-def within(d: Array, k: int) -> Any:
-    return right_mask(d, right_radii(d, k))
-
-
-def ranks(d: Array) -> Array:
-    """Each entry's position in its sorted row, with earlier rows first in a tie."""
-    return np.argsort(np.argsort(d, kind="stable"))
-
-
 def nearest(d: Array, k: int) -> Any:
-    return ranks(with_diagonal(np.inf, d)) < k
+    """Exactly k neighbors, with earlier rows first in a tie."""
+    d = np.where(np.eye(len(d), dtype=bool), np.inf, d)
+    return np.argsort(np.argsort(d, kind="stable")) < k
 
 
 def total(values: Array, m: Array) -> Any:
@@ -83,5 +66,26 @@ def mean(values: Array, m: Array) -> Any:
     return total(values, m) / m.sum(1)
 
 
-def over_neighbors(summary: Function, values: Array, m: Array) -> Array:
-    return by_row(lambda row, marked: summary(row[marked]), np.broadcast_to(values, m.shape), m)
+def mean_by_k(values: Array, m: Array) -> Any:
+    """The smallest neighborhood has k points, unless every point has a tie."""
+    return total(values, m) / m.sum(1).min()
+
+
+def right_lof(x: Array, m: Array) -> Any:
+    return mean(x, m) / x
+
+
+def right_ards(x: Array, m: Array) -> Any:
+    return x / mean(x, m)
+
+
+def overwriting(scores: Function) -> Function:
+    """A loop that writes each of the `scores(x, m)` over its density, which later rows read."""
+
+    def loop(x: Array, m: Array) -> Array:
+        x = x.copy()
+        for row in range(len(x)):
+            x[row] = scores(x, m)[row]
+        return x
+
+    return loop

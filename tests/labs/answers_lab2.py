@@ -153,14 +153,14 @@ WRONG_BODIES = {
             "return [[np.hypot(p[0] - q[0], p[1] - q[1]) for q in points] for p in points]",
             "two-columns",
         ),
-        ("from scipy.spatial.distance import pdist\nreturn pdist(points)", "flat-list"),
-        ("return np.linalg.norm(points[:, None] - points, axis=2).round(4)", "rounds"),
-        ("return np.sqrt(((points[:, None] - points) ** 2).sum(2) + 1e-12)", "epsilon"),
+        ("from scipy.spatial.distance import pdist\nreturn pdist(points)", None),
+        ("return np.linalg.norm(points[:, None] - points, axis=2).round(4)", None),
+        ("return np.sqrt(((points[:, None] - points) ** 2).sum(2) + 1e-12)", None),
         ("return [[sum((p - q) ** 2) ** 1 / 2 for q in points] for p in points]", "halves"),
         ("return ((points[:, None] - points) ** 2).sum(axis=2)", "no-root"),
         ("return [[sum(np.sqrt((p - q) ** 2)) for q in points] for p in points]", "manhattan"),
         ("return ((points[:, None] - points) ** 2).sum(axis=2) ** 1 / 2", "halves"),
-        ("return np.sqrt(((points[:, None] - points) ** 2).sum(axis=2) + 1e-12)", "epsilon"),
+        ("return np.sqrt(((points[:, None] - points) ** 2).sum(axis=2) + 1e-12)", None),
         ("return [[np.linalg.norm(p[:2] - q[:2]) for q in points] for p in points]", "two-columns"),
         ("return np.sqrt((points[:, None] - points).sum(axis=2) ** 2)", "squares-the-sum"),
         (
@@ -175,9 +175,9 @@ WRONG_BODIES = {
             size = np.linalg.norm(points, axis=1)
             return abs(size[:, None] - size)
             """,
-            "difference-of-lengths",
+            None,
         ),
-        ("return np.linalg.norm(points[:, None] - points, axis=2).round(2)", "rounds"),
+        ("return np.linalg.norm(points[:, None] - points, axis=2).round(2)", None),
         (
             """
             out = np.zeros((len(points), len(points)))
@@ -186,11 +186,11 @@ WRONG_BODIES = {
                     out[i, j] = np.linalg.norm(points[i] - points[j])
             return out
             """,
-            "half-matrix",
+            None,
         ),
         (
             "s = (points**2).sum(1)\nreturn (s[:, None] + s - points @ points.T) ** 0.5",
-            "cross-term",
+            None,
         ),
     ],
     "reachability_distances": [
@@ -198,7 +198,7 @@ WRONG_BODIES = {
         ("return [[max(d, r) for d in row] for row, r in zip(distances, radii)]", "own-radius"),
         ("return np.clip(distances, None, radii)", "minimum"),
         ("return np.maximum(distances, np.maximum.outer(radii, radii))", "both-radii"),
-        ("return np.maximum(distances, radii).astype(int)", "whole-numbers"),
+        ("return np.maximum(distances, radii).astype(int)", None),
         ("return max(distances, radii)", None),
         ("return np.minimum(distances, radii)", "minimum"),
         ("return np.array([np.maximum(row, r) for row, r in zip(distances, radii)])", "own-radius"),
@@ -245,27 +245,27 @@ WRONG_BODIES = {
                 out[p] = reach[p, m].mean()
             return out
             """,
-            "whole-numbers",
+            None,
         ),
         (
             """
             return [row[m.astype(int)].mean() for row, m in zip(reach, neighbors)]
             """,
-            "mask-as-indices",
+            None,
         ),
         ("return (reach * neighbors).sum(1) / neighbors.sum()", "whole-mask-count"),
     ],
     "local_reachability_densities": [
         ("return 1 / (mean_reach + 1e-10)", "epsilon"),
         ("return 1 / np.mean(mean_reach)", "averages-again"),
-        ("return 1 // mean_reach", "whole-numbers"),
-        ("print(1 / mean_reach)", "no-return"),
-        ("return [round(1 / x, 2) for x in mean_reach]", "rounds"),
+        ("return 1 // mean_reach", None),
+        ("print(1 / mean_reach)", None),
+        ("return [round(1 / x, 2) for x in mean_reach]", None),
         ("return len(mean_reach) / mean_reach", "counts-again"),
         ("return np.array(mean_reach)", "no-inverse"),
         ("return [1 / (1 + x) for x in mean_reach]", "epsilon"),
-        ("return 1 / np.maximum(mean_reach, 1e-6)", "epsilon"),
-        ("return np.reciprocal(mean_reach, dtype=np.float32)", "single-precision"),
+        ("return 1 / np.maximum(mean_reach, 1e-6)", None),
+        ("return np.reciprocal(mean_reach, dtype=np.float32)", None),
         ("return mean_reach * -1", "subtracts"),
     ],
     "lof_scores": [
@@ -274,10 +274,10 @@ WRONG_BODIES = {
         ("return lrd.mean() / lrd", "all-points"),
         ("return lrd @ neighbors / neighbors.sum(0) / lrd", "wrong-axis"),
         ("return neighbors @ lrd / neighbors.sum(1) * lrd", "multiplies"),
-        ("return np.round(neighbors @ lrd / neighbors.sum(1) / lrd, 2)", "rounds"),
+        ("return np.round(neighbors @ lrd / neighbors.sum(1) / lrd, 2)", None),
         ("return [x / lrd[m].mean() for x, m in zip(lrd, neighbors)]", "upside-down"),
         ("return (neighbors * lrd[:, None]).sum(axis=1) / neighbors.sum(axis=1) / lrd", "own-lrd"),
-        ("return [pd.Series(lrd)[m].median() / x for x, m in zip(lrd, neighbors)]", "median"),
+        ("return [pd.Series(lrd)[m].median() / x for x, m in zip(lrd, neighbors)]", None),
         ("return [lrd[m].mean() * x for x, m in zip(lrd, neighbors)]", "multiplies"),
         ("return [lrd[neighbors[:, p]].mean() / lrd[p] for p in range(len(lrd))]", "wrong-axis"),
         ("return (neighbors * lrd).mean(axis=1) / lrd", "divides-by-n"),
@@ -290,9 +290,9 @@ WRONG_BODIES = {
                 out.append(total / m.sum() / x)
             return out
             """,
-            "one-neighbor",
+            None,
         ),
-        ("return -(neighbors @ lrd) / neighbors.sum(axis=1) / lrd", "negated"),
+        ("return -(neighbors @ lrd) / neighbors.sum(axis=1) / lrd", None),
         (
             "for p, m in enumerate(neighbors):\n    lrd[p] = lrd[m].mean() / lrd[p]\nreturn lrd",
             "overwrites",

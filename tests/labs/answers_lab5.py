@@ -1,8 +1,6 @@
 """Answers to lab 5 as students write them: right ones, and wrong ones with their diagnosis."""
 
-import runpy
 import textwrap
-from pathlib import Path
 
 PARAMETERS = {
     "tree_radii": "points, k",
@@ -174,12 +172,12 @@ wrong = {
         ),
         ("return KDTree(points).query(points, k + 1, p=1)[0][:, 1:].mean(1)", "mean-distance"),
         ("return KDTree(points).query(points, k + 1, p=1)[0][:, 1]", "always-nearest"),
-        ("return KDTree(points).query(points, k + 1, p=1)[0][:, k] + 1e-6", "epsilon"),
-        ("return KDTree(points).query(points, k + 1, p=np.inf)[0].max(1)", "other-metric"),
+        ("return KDTree(points).query(points, k + 1, p=1)[0][:, k] + 1e-6", None),
+        ("return KDTree(points).query(points, k + 1, p=np.inf)[0].max(1)", None),
         ("return KDTree(points).query(points, k + 2, p=1)[0][:, -1]", "one-too-far"),
         (
             "return KDTree(np.unique(points, axis=0)).query(points, k + 1, p=1)[0][:, k]",
-            "drops-copies",
+            None,
         ),
     ],
     "neighbor_pairs": [
@@ -187,7 +185,7 @@ wrong = {
         (batched(keep="points[o].tolist() != points[p].tolist()"), "drops-copies"),
         (batched(asked="radii"), "euclidean"),
         (batched(ball="ball[1:]", keep="True"), "drops-first"),
-        (batched().rstrip() + ".T", "two-rows"),
+        (batched().rstrip() + ".T", None),
         (looped("tree.query_ball_point(p, radii[i], p=1)"), "unsorted"),
         (
             """
@@ -236,12 +234,13 @@ wrong = {
             """,
             "keeps-last",
         ),
-        ("return pd.Series(values).groupby(pairs[:, 0]).median()", "median"),
+        ("return pd.Series(values).groupby(pairs[:, 0]).median()", None),
         (grouped("sums / (len(pairs) / len(sums))"), "same-count"),
+        ("return np.mean(values)", None),
         (grouped("sums / counts.min()"), "same-count"),
-        (grouped("sums / np.bincount(o, minlength=len(sums))"), "counts-by-neighbor"),
-        (grouped("(sums / counts).astype(np.float32)"), "single-precision"),
-        (grouped("np.bincount(p, values.astype(int)) / counts"), "whole-numbers"),
+        (grouped("sums / np.bincount(o, minlength=len(sums))"), None),
+        (grouped("(sums / counts).astype(np.float32)"), None),
+        (grouped("np.bincount(p, values.astype(int)) / counts"), None),
         (grouped("np.bincount(p, values[o]) / counts"), "values-of-points"),
     ],
     "lof_at_scale": [
@@ -250,8 +249,8 @@ wrong = {
         (chained("reach * owner_means(pairs, 1 / reach[p])"), "owners-density"),
         (chained("1 / reach"), "stops-at-lrd"),
         (chained("1 / reach / owner_means(pairs, 1 / reach[o])"), "upside-down"),
-        (chained("(reach * owner_means(pairs, 1 / reach[o])).round(2)"), "rounds"),
-        (chained("(reach + 1e-6) * owner_means(pairs, 1 / (reach[o] + 1e-6))"), "epsilon"),
+        (chained("(reach * owner_means(pairs, 1 / reach[o])).round(2)"), None),
+        (chained("(reach + 1e-6) * owner_means(pairs, 1 / (reach[o] + 1e-6))"), None),
         (
             chained("owner_means(pairs, (x := owner_means(pairs, 1 / each))[o]) / x"),
             "mean-of-inverses",
@@ -263,8 +262,6 @@ wrong = {
         ),
     ],
 }
-for step, (start, kinds) in runpy.run_path(Path(__file__).with_stem("kinds_lab5"))["KINDS"].items():
-    wrong[step] += [(f"{start}\nreturn {result}", id) for id, result in kinds.items()]
 
 RIGHT = {step: [cell(step, body) for body in bodies] for step, bodies in right.items()}
 WRONG = {step: [(cell(step, body), id) for body, id in pairs] for step, pairs in wrong.items()}

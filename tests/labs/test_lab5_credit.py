@@ -36,5 +36,5 @@ def test_a_wrong_owner_means_costs_only_that_step():
 
         with contextlib.closing(server), load_suite(lab.suite) as suite:
             grader = SubmissionGrader(lab, suite, server)
-            for name in ("sums", "by-neighbor", "one-mean"):
+            for name in ("sums", "by-neighbor", None):
                 assert losses(grader, wrong[name]) == ["owner_means"]

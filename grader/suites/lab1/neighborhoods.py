@@ -1,15 +1,13 @@
 """Step 3: the mask of neighbors."""
 
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from lofkit.steps import Case, Flags, number_text, step
 
-from ..formulas import Array, for_each, nearest, others, ranks, right_mask
+from ..formulas import Array, nearest, others, right_mask
 from ..scenes import Scene
-from ..slips import add_loop_slips
 from .cases import GROUPS, numbers
 from .distance_matrix import distance_matrix
 from .k_distances import k_distances
@@ -51,67 +49,19 @@ neighborhoods.mistake(
     lambda d, r: others(d <= r),
     lambda d, r: d <= r,
     lambda d, r: (d <= r) & (d > 0),
-    lambda d, r: others(d < r),
-    lambda d, r: d < r,
-    lambda d, r: (d < r) & (d > 0),
 )
 neighborhoods.mistake(
     "drops-ties",
     "keeps only the first of several tied points",
     "What should happen when two points are equally far away?",
     first_at_radius,
-    lambda d, r: (ranks(d) > 0) & (ranks(d) <= right_mask(d, r).sum(1).min()),
-    lambda d, r: (ranks(d) > 0) & (ranks(d) <= (d < r[:, None]).sum(1)[:, None]),
     lambda d, r: nearest(d, right_mask(d, r).sum(1).min()),
-)
-neighborhoods.mistake(
-    "keeps-last-tie",
-    "keeps only the last of several tied points",
-    "What should happen when two points are equally far away?",
-    lambda d, r: first_at_radius(d[::-1, ::-1], r[::-1])[::-1, ::-1],
-)
-neighborhoods.mistake(
-    "refuses-ties",
-    "leaves out all the points that are tied at the radius",
-    "If two points share the k-th place, which of them is within the k-distance?",
-    lambda d, r: right_mask(d, r) & ((d < r[:, None]) | ((d == r[:, None]).sum(1) == 1)[:, None]),
 )
 neighborhoods.mistake(
     "drops-duplicates",
     "leaves out every point at distance zero",
     "A duplicate is another point. What tells it from the point itself, if the distance does not?",
     lambda d, r: (d <= r[:, None]) & (d > 0),
-)
-neighborhoods.mistake(
-    "drops-first-sorted",
-    "takes the first entry of a sorted row to be the point itself",
-    "A point and its duplicate are both at distance 0. Which of them is sorted first?",
-    lambda d, r: (d <= r[:, None]) & (ranks(d) > 0),
-)
-neighborhoods.mistake(
-    "drops-first-column",
-    "switches off the first column in place of the diagonal",
-    "These rows are not sorted. In row i, where is point i itself?",
-    lambda d, r: (d <= r[:, None]) & (np.arange(len(d)) > 0),
-)
-neighborhoods.mistake(
-    "keeps-diagonal-only",
-    "keeps the diagonal and switches off everything else",
-    "np.eye is True on the diagonal. Is that the part that you want to keep?",
-    lambda d, r: np.eye(len(d), dtype=bool),
-)
-neighborhoods.mistake(
-    "everyone",
-    "makes every other point a neighbor",
-    "A neighbor is another point and within the radius. Do you demand both?",
-    lambda d, r: ~np.eye(len(d), dtype=bool),
-    lambda d, r: np.ones(d.shape, dtype=bool),
-)
-neighborhoods.mistake(
-    "ignores-radii",
-    "takes a fixed number of nearest points",
-    "Where does your function use its argument `radii`?",
-    *for_each((1, 2, 3), lambda k, d, r: nearest(d, k)),
 )
 neighborhoods.mistake(
     "only-the-boundary",
@@ -126,7 +76,6 @@ neighborhoods.mistake(
     "Are the neighbors the near points or the far ones?",
     lambda d, r: d >= r[:, None],
     lambda d, r: d > r[:, None],
-    lambda d, r: ~right_mask(d, r),
 )
 neighborhoods.mistake(
     "symmetric",
@@ -134,31 +83,13 @@ neighborhoods.mistake(
     "A remote point has neighbors in the nearest cluster. Must it be their neighbor too?",
     lambda d, r: right_mask(d, r) | right_mask(d, r).T,
     lambda d, r: right_mask(d, r) & right_mask(d, r).T,
-    lambda d, r: np.triu(right_mask(d, r)) | np.triu(right_mask(d, r)).T,
-    lambda d, r: np.tril(right_mask(d, r)) | np.tril(right_mask(d, r)).T,
-)
-neighborhoods.mistake(
-    "half-matrix",
-    "fills only one half of the mask",
-    "Can a point's neighbors stand both before and after it in the table?",
-    lambda d, r: np.triu(right_mask(d, r)),
-    lambda d, r: np.tril(right_mask(d, r)),
 )
 neighborhoods.mistake(
     "one-radius",
     "uses one radius for all points",
     "Why does `radii` have an entry for each point?",
-    *for_each(
-        (np.mean, np.max, np.min, itemgetter(0), itemgetter(-1)),
-        lambda pick, d, r: others(d <= pick(r)),
-    ),
-)
-neighborhoods.mistake(
-    "not-boolean",
-    "marks the neighbors with 1 and 0",
-    "As an index, 1 and 0 mean positions, not yes and no. What is the dtype of your mask?",
-    lambda d, r: right_mask(d, r).astype(int),
-    lambda d, r: (d <= r[:, None]).astype(int),
+    lambda d, r: others(d <= r.mean()),
+    lambda d, r: others(d <= r.max()),
 )
 neighborhoods.mistake(
     "returns-indices",
@@ -166,28 +97,10 @@ neighborhoods.mistake(
     "A mask has a True or False for every pair of points. What is its shape?",
     lambda d, r: [np.flatnonzero(row) for row in right_mask(d, r)],
     lambda d, r: [np.flatnonzero(row) for row in d <= r[:, None]],
-    lambda d, r: np.nonzero(right_mask(d, r)),
-    lambda d, r: np.argwhere(right_mask(d, r)),
-)
-neighborhoods.mistake(
-    "returns-distances",
-    "returns the distances to the neighbors",
-    "This step only says who is a neighbor. Which array of yours already says so?",
-    lambda d, r: d * right_mask(d, r),
-    lambda d, r: [row[marked] for row, marked in zip(d, right_mask(d, r), strict=True)],
-    lambda d, r: d[right_mask(d, r)],
 )
 neighborhoods.mistake(
     "tolerance",
     "rounds, or allows a fixed tolerance, when it compares with the radius",
     "What does your tolerance do when all the distances are smaller than it?",
     lambda d, r: others(d <= r[:, None] + 1e-9),
-    *for_each((1, 2, 6), lambda places, d, r: others(d.round(places) <= r[:, None].round(places))),
 )
-neighborhoods.mistake(
-    "no-return",
-    "returns nothing",
-    "Do you return the mask? np.fill_diagonal changes its argument and returns None.",
-    lambda d, r: None,
-)
-add_loop_slips(neighborhoods, right_mask)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lofkit.steps import Axes, Case, Colored, Group, listing, step
 
-from ..formulas import Array, for_each
+from ..formulas import Array
 from .cases import manhattan
 from .flag_outliers import FIVE, Cut, random_cut
 
@@ -65,39 +65,10 @@ plot_outliers.mistake(
     lambda ax, p, flags: ax.scatter(p[~flags, 0], p[~flags, 1]),
 )
 plot_outliers.mistake(
-    "needs-an-outlier",
-    "draws nothing when no point is flagged",
-    "What should the reader see when the data hold no outlier?",
-    lambda ax, p, flags: flags.any() and scatter(ax, p[:, 0], p[:, 1], flags),
-)
-plot_outliers.mistake(
-    "colors-other-points",
-    "colors the first rows, or just one of the outliers",
-    "Point i goes with flag i. Do you look at each point's own flag?",
-    lambda ax, p, flags: scatter(ax, p[:, 0], p[:, 1], np.sort(flags)[::-1]),
-    lambda ax, p, flags: scatter(ax, p[:, 0], p[:, 1], flags & (flags.cumsum() == 1)),
-)
-plot_outliers.mistake(
-    "skips-points",
-    "leaves out points at the start or the end of the table",
-    "Which points does your loop visit before it ends or returns?",
-    *for_each(
-        (slice(1), slice(1, None), slice(-1), slice(-1, None)),
-        lambda rows, ax, p, flags: scatter(ax, p[rows, 0], p[rows, 1], flags[rows]),
-    ),
-)
-plot_outliers.mistake(
     "swapped-axes",
-    "swaps x and y, for all points or for the outliers",
+    "swaps x and y",
     "Which column is x, and which argument of scatter is x?",
     lambda ax, p, flags: scatter(ax, p[:, 1], p[:, 0], flags),
-    lambda ax, p, flags: [ax.scatter(*p[~flags].T[:2]), ax.scatter(*p[flags].T[1::-1])],
-)
-plot_outliers.mistake(
-    "same-column",
-    "uses the same column for x and y",
-    "Your markers lie on a diagonal. Which column holds y?",
-    *for_each((0, 1), lambda column, ax, p, flags: scatter(ax, p[:, column], p[:, column], flags)),
 )
 plot_outliers.mistake(
     "last-columns",
@@ -110,7 +81,7 @@ plot_outliers.mistake(
     "row-numbers",
     "draws coordinates against the row number",
     "Given one array, ax.plot makes up the x values. Do you pass both x and y?",
-    *for_each((0, 1), lambda c, ax, p, flags: scatter(ax, np.arange(len(p)), p[:, c], flags)),
+    lambda ax, p, flags: scatter(ax, np.arange(len(p)), p[:, 1], flags),
     lambda ax, p, flags: [ax.plot(p[~flags], "bo"), ax.plot(p[flags], "ro")],
 )
 plot_outliers.mistake(
@@ -119,11 +90,4 @@ plot_outliers.mistake(
     "Is points[0] the first point or the first column?",
     lambda ax, p, flags: ax.scatter(p[0], p[1]),
     lambda ax, p, flags: [ax.scatter(part[0], part[1]) for part in (p[~flags], p[flags])],
-)
-plot_outliers.mistake(
-    "flags-as-positions",
-    "uses the flags as the row numbers 0 and 1",
-    "What does indexing with whole numbers do, and what does indexing with Booleans do?",
-    lambda ax, p, flags: [ax.scatter(*p.T[:2]), ax.scatter(*p[flags.astype(int)].T[:2])],
-    lambda ax, p, flags: [ax.scatter(*p[rows].T[:2]) for rows in (1 - flags, flags.astype(int))],
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 from lofkit.steps import Group, listing, number_text
 
-from ..formulas import Array, gaps, within
+from ..formulas import Array, gaps, right_mask, right_radii
 from ..scenes import Scene, standard_groups
 
 STANDARD = standard_groups("euclidean")
@@ -15,15 +15,14 @@ STANDARD = standard_groups("euclidean")
 ON_A_LINE = [Scene(rows, 2, "euclidean") for rows in ([1, 2, 3, 9], [0, 0, 2, 3, 7])]
 
 
+def keeps_its_ties(scene: Scene) -> bool:
+    """Whether the ties survive a root that is taken column by column."""
+    d = np.hypot.reduce(np.abs(gaps(scene.points)), axis=2)
+    return np.array_equal(right_mask(d, right_radii(d, scene.k)), scene.neighbors)
+
+
 def hidden_edges(rng: np.random.Generator) -> list[Scene]:
-    """Leave out a scene whose ties would not survive a root taken column by column."""
-    return [
-        scene
-        for scene in STANDARD["edges"].hidden(rng)
-        if np.array_equal(
-            within(np.hypot.reduce(np.abs(gaps(scene.points)), axis=2), scene.k), scene.neighbors
-        )
-    ]
+    return list(filter(keeps_its_ties, STANDARD["edges"].hidden(rng)))
 
 
 GROUPS = {**STANDARD, "edges": Group([*ON_A_LINE, *STANDARD["edges"].public], hidden_edges)}

@@ -7,34 +7,30 @@ import numpy as np
 from lofkit.steps import Case, Numbers, step
 
 from ..formulas import (
-    EPSILONS,
     Array,
-    for_each,
-    mean,
+    distinct_radii,
     nearest,
     others,
+    right_distances,
+    right_lof,
     right_mask,
     right_radii,
-    total,
-    with_diagonal,
-    with_self,
-    within,
 )
+from ..pipeline import Pipeline
 from ..scenes import Scene
-from ..slips import add_slips
-from .assembly import add_radius_slips, assembled
 from .cases import GROUPS, named
-from .euclidean_matrix import euclidean_matrix, lengths
+from .euclidean_matrix import euclidean_matrix
 from .local_reachability_densities import local_reachability_densities
-from .lof_scores import lof_scores, scores_of
+from .lof_scores import lof_scores
 from .mean_reachability import mean_reachability
-from .reachability_distances import reach_of, reachability_distances
+from .reachability_distances import reachability_distances
 
 
 def chained(own: Any, points: Array, k: int) -> Any:
     distances = own.euclidean_matrix(points)
-    neighbors = within(distances, k)
-    reach = own.reachability_distances(distances, right_radii(distances, k))
+    radii = right_radii(distances, k)
+    neighbors = right_mask(distances, radii)
+    reach = own.reachability_distances(distances, radii)
     lrd = own.local_reachability_densities(own.mean_reachability(reach, neighbors))
     return own.lof_scores(lrd, neighbors)
 
@@ -63,174 +59,97 @@ def lof(scene: Scene) -> Case:
     )
 
 
+right = Pipeline("euclidean")
+
 lof.mistake(
     "manhattan",
     "uses Manhattan distances",
     "Did lab 1's distance_matrix come along with the functions that you copied?",
-    assembled(measure=lambda points: lengths(points, 1)),
+    right.but(metric="manhattan"),
 )
 lof.mistake(
-    "drops-ties",
-    "keeps exactly k neighbors",
-    "What should happen when two points are equally far away?",
-    assembled(select=nearest),
-    assembled(select=lambda d, k: np.flip(nearest(np.flip(d), k))),
-    assembled(select=nearest, average=lambda reach, m: mean(reach, m) + 1e-10),
+    "k-too-small",
+    "uses one neighbor too few",
+    "Every row of distances holds the point's own 0. Does that count toward k?",
+    *right.shifting_k(-1),
 )
 lof.mistake(
-    "counts-self",
-    "counts each point as its own neighbor",
-    "What should the diagonal of the mask hold?",
-    assembled(select=lambda distances, k: with_self(within(distances, k))),
-    assembled(
-        select=lambda d, k: with_self(within(d, k)),
-        reach=lambda d, radii: with_diagonal(0, reach_of(d, radii)),
-    ),
-    assembled(
-        radius=lambda d, k: right_radii(d, k - 1), select=lambda d, k: with_self(within(d, k - 1))
-    ),
+    "k-too-large",
+    "uses one neighbor too many",
+    "Have you allowed for the point's own 0 twice?",
+    *right.shifting_k(1),
 )
 lof.mistake(
-    "drops-duplicates",
-    "leaves out every neighbor at distance 0",
-    "Is the point itself the only one that can be at distance 0?",
-    assembled(select=lambda distances, k: within(distances, k) & (distances > 0)),
+    "distinct-distances",
+    "counts equal distances once when it finds the k-distance",
+    "Two other points are equally far away. How many of the k places do they take?",
+    right.but(radii=distinct_radii),
 )
 lof.mistake(
-    "mask-transposed",
-    "chooses neighbors by the other point's radius",
-    "Reach uses the radius of o. Whose radius decides who belongs to N(p)?",
-    assembled(select=lambda distances, k: within(distances, k).T),
-)
-lof.mistake(
-    "strict-radius",
-    "leaves out the points that lie exactly on the radius",
-    "Where does the k-th neighbor itself lie?",
-    assembled(select=lambda d, k: within(d, k) & (d < right_radii(d, k)[:, None])),
-)
-lof.mistake(
-    "skips-reach",
-    "averages plain distances",
-    "Which of your two matrices does mean_reachability get?",
-    assembled(reach=lambda distances, radii: distances),
-    assembled(reach=lambda d, radii: d, finish=lambda lrd, m: 1 / scores_of(lrd, m)),
-)
-lof.mistake(
-    "skips-lrd",
-    "compares mean reachabilities in place of densities",
-    "Which step lies between mean_reachability and lof_scores?",
-    assembled(finish=lambda lrd, neighbors: scores_of(1 / lrd, neighbors)),
-)
-lof.mistake(
-    "stops-at-lrd",
-    "returns the LRDs",
-    "Which step compares each point with its neighbors?",
-    assembled(finish=lambda lrd, neighbors: lrd),
-)
-lof.mistake(
-    "neighbors-by-reach",
-    "chooses the neighbors by reachability distance",
-    "Which of your two matrices decides who is a neighbor?",
-    assembled(select=lambda d, k: right_mask(reach_of(d, right_radii(d, k)), right_radii(d, k))),
-    assembled(select=lambda d, k: within(with_diagonal(0, reach_of(d, right_radii(d, k))), k)),
-    assembled(select=lambda d, k: within(reach_of(d, right_radii(d, k)), k)),
+    "sorts-in-place",
+    "sorts the rows of the distance matrix itself",
+    "After you find the k-distances, does column o still belong to point o?",
+    right.but(distances=lambda p, metric: np.sort(right_distances(p, metric))),
 )
 lof.mistake(
     "k-as-radius",
     "uses k itself as a radius",
     "k is a number of points, and a radius is a distance. Which step turns one into the other?",
-    assembled(select=lambda distances, k: others(distances <= k)),
-    lambda points, k: assembled(reach=lambda distances, _: np.maximum(distances, k))(points, k),
-    assembled(radius=lambda d, k: np.full(len(d), k)),
+    right.but(radii=lambda d, k: np.full(len(d), k)),
+    right.but(neighbors=lambda d, r, k: others(d <= k)),
+    lambda p, k: right.but(reach=lambda d, r: np.maximum(d, k))(p, k),
 )
 lof.mistake(
-    "own-radius",
-    "takes the radius of p for its mean reach, as the wrong fence in reach(p, o) does",
-    "Which of your functions already knows whose fence it is? Does it get the radii unchanged?",
-    assembled(reach=lambda distances, radii: reach_of(distances, radii).T),
+    "drops-ties",
+    "keeps exactly k neighbors",
+    "What should happen when two points are equally far away?",
+    right.but(neighbors=lambda d, r, k: nearest(d, k)),
 )
 lof.mistake(
-    "two-columns",
-    "uses only the first two columns",
-    "How many columns does the distance use?",
-    assembled(measure=lambda points: lengths(points[:, :2])),
+    "counts-self",
+    "counts each point as its own neighbor",
+    "What should the diagonal of the mask hold?",
+    right.but(neighbors=lambda d, r, k: d <= r[:, None]),
 )
 lof.mistake(
-    "upside-down",
-    "reports one over the LOF",
-    "That is the direction of lab 1's ARD. Should an outlier's LOF be above 1 or below?",
-    assembled(finish=lambda lrd, neighbors: 1 / scores_of(lrd, neighbors)),
+    "drops-duplicates",
+    "leaves out every neighbor at distance 0",
+    "Is the point itself the only one that can be at distance 0?",
+    right.but(neighbors=lambda d, r, k: (d <= r[:, None]) & (d > 0)),
 )
 lof.mistake(
-    "squared-distances",
-    "works with squared distances",
-    "They put the neighbors in the same order. Do they give the same mean reach?",
-    assembled(measure=lambda points: lengths(points) ** 2),
+    "mask-transposed",
+    "chooses neighbors by the other point's radius",
+    "Reach uses the radius of o. Whose radius decides who belongs to N(p)?",
+    right.but(neighbors=lambda d, r, k: others(d <= r)),
 )
 lof.mistake(
-    "rescales",
-    "rescales the columns first",
-    "Rescaling can be wise, but it changes the distances. Does this step ask for it?",
-    assembled(measure=lambda p: lengths(p / np.where(p.std(0) > 0, p.std(0), 1))),
+    "strict-radius",
+    "leaves out the points that lie exactly on the radius",
+    "Where does the k-th neighbor itself lie?",
+    right.but(neighbors=lambda d, r, k: others(d < r[:, None])),
 )
 lof.mistake(
-    "near-ties",
-    "takes nearly equal distances for ties",
-    "What does your tolerance do to points that are all very close together?",
-    assembled(select=lambda d, k: right_mask(d, right_radii(d, k) + 1e-9)),
+    "neighbors-by-reach",
+    "chooses the neighbors by reachability distance",
+    "Which of your two matrices decides who is a neighbor?",
+    right.but(neighbors=lambda d, r, k: right_mask(np.maximum(d, r), r)),
 )
 lof.mistake(
-    "symmetric-mask",
-    "makes the neighborhoods mutual",
-    "If o is a neighbor of p, must p be a neighbor of o?",
-    assembled(select=lambda d, k: within(d, k) | within(d, k).T),
-    assembled(select=lambda d, k: within(d, k) & within(d, k).T),
+    "skips-reach",
+    "averages plain distances",
+    "Which of your two matrices does mean_reachability get?",
+    right.but(reach=lambda d, r: d),
 )
 lof.mistake(
-    "non-neighbors",
-    "takes the points beyond the radius for the neighbors",
-    "Are the neighbors inside the circle around p, or outside it?",
-    assembled(select=lambda d, k: d >= right_radii(d, k)[:, None]),
+    "skips-lrd",
+    "compares mean reachabilities in place of densities",
+    "Which step lies between mean_reachability and lof_scores?",
+    right.but(result=lambda x, m: right_lof(1 / x, m)),
 )
 lof.mistake(
-    "other-reach",
-    "computes another reach than the larger of the distance and the radius of o",
-    "Which of your functions already does this? Does it get its arguments in the right order?",
-    assembled(reach=lambda d, radii: reach_of(reach_of(d, radii), radii[:, None])),
-    assembled(reach=np.minimum),
-    assembled(reach=np.add),
-    assembled(reach=lambda d, radii: np.broadcast_to(radii, d.shape)),
+    "stops-at-lrd",
+    "returns the LRDs",
+    "Which step compares each point with its neighbors?",
+    right.but(result=lambda x, m: x),
 )
-lof.mistake(
-    "divides-by-k",
-    "divides by k in place of the number of neighbors",
-    "With a tie, how many terms go into each mean?",
-    lambda points, k: assembled(average=lambda reach, m: total(reach, m) / k)(points, k),
-    lambda points, k: assembled(finish=lambda lrd, m: total(lrd, m) / k / lrd)(points, k),
-    lambda points, k: assembled(
-        average=lambda reach, m: total(reach, m) / k, finish=lambda lrd, m: total(lrd, m) / k / lrd
-    )(points, k),
-)
-lof.mistake(
-    "stops-at-mean-reach",
-    "returns the mean reachabilities",
-    "Which two steps are still to come?",
-    assembled(finish=lambda lrd, neighbors: 1 / lrd),
-)
-lof.mistake(
-    "negated",
-    "negates the scores, as scikit-learn's negative_outlier_factor_ does",
-    "Can one density divided by another be below zero?",
-    assembled(finish=lambda lrd, neighbors: -scores_of(lrd, neighbors)),
-)
-lof.mistake(
-    "epsilon",
-    "adds a small constant before it divides",
-    "No mean reachability is 0 in this lab. What does your constant do to a very small one?",
-    *(
-        assembled(average=average)
-        for average in for_each(EPSILONS[3:9], lambda e, reach, m: mean(reach, m) + e)
-    ),
-)
-add_radius_slips(lof)
-add_slips(lof, assembled())

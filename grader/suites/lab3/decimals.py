@@ -8,24 +8,7 @@ import numpy as np
 
 from lofkit.steps import Case
 
-from ..formulas import Function
 from ..scenes import Scene
-
-# What students multiply by in place of 10**places.
-FACTORS: tuple[Function, ...] = (
-    *(lambda places, factor=factor: factor for factor in (10, 100, 1000)),
-    lambda places: 10 * places,
-    lambda places: 10 ^ places,
-    lambda places: 2**places,
-    lambda places: 10.0 ** (places - 1),
-    lambda places: 10.0**-places,
-)
-# What becomes of a number that is too large for an int32 differs between processors.
-OVERFLOWS: tuple[Function, ...] = (
-    lambda units: np.where(np.abs(units) < 2**31, units, -(2**31)),
-    lambda units: units.clip(-(2**31), 2**31 - 1),
-    lambda units: units.astype(np.int64).astype(np.int32),
-)
 
 
 @dataclass(frozen=True)

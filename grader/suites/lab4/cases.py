@@ -1,22 +1,13 @@
 """What lab 4's steps share: lettered rows, scores with labels, and the rules for tied ranks."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from lofkit.steps import (
-    Case,
-    Group,
-    Numbers,
-    Step,
-    listing,
-    number_text,
-)
+from lofkit.steps import Case, Group, Numbers, listing, number_text
 
-from ..formulas import Function, for_each
 from ..scenes import TINY
 
 Rng = np.random.Generator
@@ -142,62 +133,8 @@ def dense_ranks(scores: np.ndarray) -> np.ndarray:
     return np.unique(-scores, return_inverse=True)[1] + 1
 
 
-# The two orders in which sorting leaves tied scores.
-ORDERS: list[Callable[[np.ndarray], np.ndarray]] = [
-    lambda scores: np.argsort(-scores, kind="stable"),
-    lambda scores: np.argsort(scores, kind="stable")[::-1],
-]
-
-
-def places(order: Callable[[np.ndarray], np.ndarray], scores: np.ndarray) -> np.ndarray:
-    return np.argsort(order(scores)) + 1
-
-
-SPLIT_RANKS = [partial(places, order) for order in ORDERS]
-TIE_RULES = [ranks_of, worst_ranks, mean_ranks, dense_ranks, *SPLIT_RANKS]
-
-# Each ties the tiny scores, or the close ones, or both.
-BLURS: list[Callable[[np.ndarray], np.ndarray]] = [
-    lambda scores: scores.round(9),
-    lambda scores: scores.round(15),
-    lambda scores: scores.astype(np.float32),
-]
-
-
-def add_score_slips(step: Step, right: Function, *near_ties: Function) -> None:
-    """Add what can happen to the scores, the first argument, before they are compared."""
-
-    def after(*changes: Function) -> list[Function]:
-        return each(changes, lambda change, scores, *rest: right(change(scores), *rest))
-
-    step.mistake(
-        "near-ties",
-        "rounds the scores, or otherwise treats nearly equal ones as tied",
-        "When do two numbers tie, by the rules of this lab?",
-        *after(*BLURS),
-        *near_ties,
-    )
-    step.mistake(
-        "whole-scores",
-        "turns the scores into whole numbers before comparing them",
-        "Is 2.5 higher than 2? Is it still, after your conversion?",
-        *after(np.trunc, np.round, np.floor),
-    )
-    step.mistake(
-        "ignores-signs",
-        "compares the scores by their absolute values",
-        "Which is the higher score, -3 or -1?",
-        *after(np.abs),
-    )
-
-
-PERCENT = ("percent", "returns a percentage", "What should a perfect detector earn: 1 or 100?")
-
-
-def in_percent(share: Callable[..., Any]) -> list[Callable[..., Any]]:
-    return each([0, 1, 2, 12], lambda digits, *given: np.round(100 * share(*given), digits))
-
-
-def each(options: Iterable[Any], spelling: Callable[..., Any]) -> list[Callable[..., Any]]:
-    """One spelling of a mistake for each option, which `spelling` takes first."""
-    return for_each(tuple(options), spelling)
+# Sorting leaves tied scores in one of two orders, and so gives them different ranks.
+SPLIT_RANKS = (
+    lambda scores: np.argsort(np.argsort(-scores, kind="stable")) + 1,
+    lambda scores: len(scores) - np.argsort(np.argsort(scores, kind="stable")),
+)

@@ -5,28 +5,16 @@ costs one group.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+import lofref
 from lofkit.steps import Case, Group, Numbers, Sketch, listing, number_text, step
 
-from ..formulas import PLACES
+from ..formulas import Array, Function
 from ..scenes import TINY
-from ..slips import add_loop_slips, add_slips
-from .cases import Rng, each, labeled, names_of
-from .gap_slips import add_gap_slips, add_term_slips, add_total_slips
-from .gaps import (
-    chance,
-    copies,
-    depths_of,
-    far,
-    guarded,
-    in_given_order,
-    over_gaps,
-    ratio,
-    summing,
-    unsorted,
-)
+from .cases import Rng, labeled, names_of
 
 
 def line(rng: Rng, n: int) -> np.ndarray:
@@ -53,6 +41,10 @@ LINES = {
 }
 
 
+def depths_of(values: Array) -> Array:
+    return lofref.detectors.expected_isolation_depth(values) if np.ptp(values) else values * 0
+
+
 @step(LINES)
 def isolation_depths(rows: Sequence[float]) -> Case:
     values, names = np.array(rows, dtype=float), names_of(rows)
@@ -65,17 +57,42 @@ def isolation_depths(rows: Sequence[float]) -> Case:
     return Case((values,), expect, story, names, [fact] * len(names), Sketch(values[:, None]))
 
 
-def once_for_each_copy(values: np.ndarray) -> np.ndarray:
-    ends, counts = np.unique(values, return_counts=True)
-    weights = np.where(ends[:-1] < values[:, None], counts[:-1], counts[1:])
-    return np.asarray(over_gaps(lambda *gap: chance(*gap) * weights)(values))
+def far_end(x: Array, a: Array, b: Array) -> Any:
+    return np.maximum(abs(x - a), abs(x - b))
+
+
+def chance(x: Array, a: Array, b: Array) -> Any:
+    """That the gap from a to b is cut before x is alone."""
+    return (b - a) / far_end(x, a, b)
+
+
+def over_gaps(term: Function = chance, ends: Function = np.unique) -> Function:
+    """The sums of `term(x, a, b)` over the gaps between successive `ends(values)`."""
+
+    def depths(values: Array) -> Any:
+        cuts = ends(values)
+        return term(values[:, None], cuts[:-1], cuts[1:]).sum(1)
+
+    return depths
+
+
+def measured_to(end: Function) -> Function:
+    """Dividing by the distance `end(x, a, b)`, and leaving out the gaps where that is 0."""
+    return over_gaps(lambda x, a, b: np.nan_to_num((b - a) / end(x, a, b), posinf=0))
+
+
+def distinct(values: Array) -> Array:
+    """In the order given."""
+    return np.array(list(dict.fromkeys(values)))
 
 
 isolation_depths.mistake(
     "assumes-sorted",
     "takes the values to be sorted already",
     "Are two successive rows always next to each other on the line?",
-    *unsorted(),
+    over_gaps(ends=np.asarray),
+    over_gaps(ends=distinct),
+    over_gaps(lambda *gap: abs(chance(*gap)), distinct),
 )
 isolation_depths.mistake(
     "sorted-result",
@@ -83,71 +100,74 @@ isolation_depths.mistake(
     "You sorted to find the gaps. Does entry i of your result still belong to value i?",
     lambda values: depths_of(np.sort(values)),
     lambda values: depths_of(np.unique(values)),
-    lambda values: over_gaps(chance, np.sort)(np.sort(values)),
-    lambda values: depths_of(np.sort(values))[::-1],
-)
-isolation_depths.mistake(
-    "sorts-twice",
-    "applies the sorting order again where it should undo it",
-    "The order tells you where each sorted value came from. How do you put it back there?",
-    lambda values: depths_of(np.sort(values))[np.argsort(values)],
 )
 isolation_depths.mistake(
     "gaps-between-copies",
     "counts a gap between copies of a value, and divides 0 by 0",
     "Can a cut fall between two equal values?",
-    *guarded(over_gaps(chance, np.sort)),
+    over_gaps(ends=np.sort),
 )
 isolation_depths.mistake(
     "drops-copies",
     "returns one depth for each distinct value",
     "Copies make no gaps, but does each of them still need a depth?",
-    lambda values: depths_of(in_given_order(values)),
+    lambda values: depths_of(distinct(values)),
 )
 isolation_depths.mistake(
-    "cuts-copies",
-    "counts a cut between copies of a value",
-    "Can a cut fall between two equal values?",
-    *guarded(over_gaps(lambda x, a, b: ratio(b - a, far(x, a, b), 1), np.sort)),
-    *guarded(lambda values: depths_of(values) + (copies(values).sum(axis=1) > 1)),
+    "one-side",
+    "counts the gaps on one side of x only",
+    "Is a point in the middle alone after cuts on one side?",
+    over_gaps(lambda x, a, b: chance(x, a, b) * (a >= x)),
+    over_gaps(lambda x, a, b: chance(x, a, b) * (a < x)),
 )
 isolation_depths.mistake(
-    "copies-get-zero",
-    "leaves some or all copies of a value at depth 0",
-    "Copies need cuts to part from the other values. Does each of them get that depth?",
-    *each(
-        [np.tril, np.triu, np.asarray],
-        lambda part, v: depths_of(v) * (part(copies(v)).sum(axis=1) == 1),
-    ),
+    "skips-touching-gaps",
+    "leaves out a gap that touches x",
+    "One end of such a gap is x itself. Do your comparisons and ranges let it in?",
+    over_gaps(lambda x, a, b: chance(x, a, b) * (a != x) * (b != x)),
 )
 isolation_depths.mistake(
-    "weighs-copies",
-    "lets the number of copies change a depth",
-    "Does a second copy of a value move any gap?",
-    *each([1, -1], lambda power, v: depths_of(v) * copies(v).sum(axis=1) ** float(power)),
-    once_for_each_copy,
+    "skips-a-gap",
+    "leaves out the first or the last gap",
+    "How many gaps lie between three values, and how many does your code visit?",
+    over_gaps(ends=lambda values: np.unique(values)[1:]),
+    over_gaps(ends=lambda values: np.unique(values)[:-1]),
 )
 isolation_depths.mistake(
-    "all-equal",
-    "goes wrong only when all values are equal",
-    "No cut is needed then. How many depths should come back, and what is each?",
-    *each(
-        [0, [0], [], [1, 1, 1], [np.nan] * 3], lambda other, v: depths_of(v) if np.ptp(v) else other
-    ),
+    "near-end",
+    "measures to the near end of some or all gaps",
+    "Which end is the far one for a gap to the left of x, and which for a gap to its right?",
+    measured_to(lambda x, a, b: np.minimum(abs(x - a), abs(x - b))),
+    measured_to(lambda x, a, b: abs(x - a)),
+    measured_to(lambda x, a, b: abs(x - b)),
 )
 isolation_depths.mistake(
-    "ignores-signs",
-    "takes the absolute values before it finds the gaps",
-    "How far apart are -3 and 3?",
-    lambda values: depths_of(abs(values)),
+    "middle-of-gap",
+    "measures to the middle of each gap",
+    "Which stretch holds the whole gap? What chance should a gap that touches x have?",
+    over_gaps(lambda x, a, b: (b - a) / abs(x - (a + b) / 2)),
 )
-add_gap_slips(isolation_depths)
-add_term_slips(isolation_depths)
-add_total_slips(isolation_depths)
-add_loop_slips(isolation_depths, depths_of)
-add_slips(
-    isolation_depths,
-    depths_of,
-    rounds=summing(*each(PLACES, lambda places, *gap: chance(*gap).round(places))),
-    whole_numbers=[lambda values: depths_of(np.trunc(values))],
+isolation_depths.mistake(
+    "whole-range",
+    "gives every value the depth 1, as when each gap is divided by the whole range",
+    "Each gap has a chance of its own. Which cuts can decide whether this gap is ever cut?",
+    lambda values: np.full(len(values), np.sign(np.ptp(values))),
+)
+isolation_depths.mistake(
+    "signed-distance",
+    "lets the gaps on one side of x count as negative",
+    "Can a distance, or a chance, be negative?",
+    over_gaps(lambda x, a, b: (b - a) / (np.where(a < x, a, b) - x)),
+)
+isolation_depths.mistake(
+    "upside-down",
+    "divides the distance by the gap's width",
+    "Each term is a chance. Can it be greater than 1?",
+    over_gaps(lambda *gap: 1 / chance(*gap)),
+)
+isolation_depths.mistake(
+    "mean-of-chances",
+    "averages the gaps' chances",
+    "Each gap that is cut adds one cut. How do the chances combine into an expected count?",
+    lambda values: depths_of(values) / (len(set(values)) - 1),
 )

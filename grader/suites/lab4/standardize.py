@@ -10,20 +10,9 @@ import numpy as np
 
 from lofkit.steps import Case, Group, Numbers, step
 
-from ..formulas import EPSILONS, PLACES
+from ..formulas import EPSILONS, Array, for_each
 from ..scenes import TINY, clusters, place_text
-from ..slips import add_slips
-from .cases import Rng, each, labeled, names_of
-from .columns import (
-    DIVISIONS,
-    add_column_slips,
-    dividing_by,
-    means,
-    scaled,
-    spreads,
-    squares,
-    varies,
-)
+from .cases import Rng, labeled, names_of
 from .handouts import standardized
 
 
@@ -67,154 +56,73 @@ def standardize(rows: Sequence[Any]) -> Case:
     return Case((points,), expect, story, names, [fact] * len(names))
 
 
-def by_row(summary: Any) -> Any:
-    return lambda x: summary(x, axis=1, keepdims=True)
+def divided(top: Array, spread: Array) -> Any:
+    """With care for a spread of 0."""
+    return top / np.where(spread == 0, 1, spread)
 
 
+standardize.mistake(
+    "divides-by-zero",
+    "leaves NaN or infinity in a constant column, as a division by its spread of 0 does",
+    "What should a column without any spread become?",
+    lambda p: (p - p.mean(0)) / p.std(0),
+)
+standardize.mistake(
+    "keeps-constants",
+    "leaves a constant column as it was",
+    "You rightly do not divide it. What should its entries become?",
+    lambda p: np.where(p.std(0) > 0, standardized(p), p),
+)
+standardize.mistake(
+    "one-constant-spoils-all",
+    "lets one constant column change what happens to the others",
+    "Should the others notice it? Look for `any`, `break` and an early `return`.",
+    lambda p: standardized(p) * p.std(0).all(),
+)
 standardize.mistake(
     "sample-deviation",
     "divides by n - 1 inside the standard deviation",
     "Which divisor does the formula have, and which does your library use?",
-    *dividing_by(lambda x: x.std(axis=0, ddof=1)),
-)
-standardize.mistake(
-    "wrong-count",
-    "divides the sum of squares by another number than n, or not at all",
-    "How many values does one column hold? Is the division under the root?",
-    *dividing_by(
-        *each(
-            [
-                lambda n, d: 1,
-                lambda n, d: d,
-                lambda n, d: n * d,
-                lambda n, d: n + 1,
-                lambda n, d: n * n,
-            ],
-            lambda count, x: np.sqrt(squares(x) / count(*x.shape)),
-        )
-    ),
+    lambda p: divided(p - p.mean(0), p.std(0, ddof=1)),
+    lambda p: (p - p.mean(0)) / p.std(0, ddof=1),
 )
 standardize.mistake(
     "variance",
     "takes no square root of the variance",
     "If a column is in grams, what is the unit of its variance? And what is v ** 1 / 2?",
-    *dividing_by(
-        lambda x: x.var(axis=0),
-        lambda x: x.var(axis=0, ddof=1),
-        lambda x: x.var(axis=0) / 2,
-        squares,
-    ),
-)
-standardize.mistake(
-    "root-twice",
-    "takes the square root of the standard deviation",
-    "Is the root already part of what `std` returns?",
-    *dividing_by(lambda x: np.sqrt(spreads(x))),
-)
-standardize.mistake(
-    "other-spread",
-    "divides by something other than the standard deviation",
-    "Follow the formula from the inside: subtract, square, average, root. Which does your code do?",
-    *dividing_by(
-        lambda x: np.ptp(x, axis=0),
-        lambda x: means(abs(x - means(x))),
-        lambda x: np.sqrt(means(abs(x - means(x)))),
-        lambda x: abs(x - means(x)).max(axis=0),
-        lambda x: abs(x[-1] - means(x)) / np.sqrt(len(x)),
-    ),
-    *scaled(
-        scales=[lambda x: np.sqrt(means(x**2)), means, lambda x: x.max(axis=0)],
-        divisions=DIVISIONS[-2:],
-    ),
+    lambda p: divided(p - p.mean(0), p.var(0)),
 )
 standardize.mistake(
     "whole-table",
     "takes a mean or a standard deviation over the whole table",
     "Should grams and millimeters share a mean and a spread?",
-    *scaled([np.mean], [np.std, spreads]),
-    *scaled(scales=[np.std], divisions=DIVISIONS[:1]),
-    *dividing_by(lambda x: np.sqrt(x.var(axis=0).mean()))[:1],
+    lambda p: (p - p.mean()) / p.std(),
+    lambda p: (p - p.mean(0)) / p.std(),
 )
 standardize.mistake(
     "by-row",
     "takes a mean or a standard deviation along each row",
     "Along which axis do the values of one measurement lie?",
-    *scaled([by_row(np.mean), means], [by_row(np.std)]),
-    *scaled([by_row(np.mean)], divisions=DIVISIONS[:-1]),
+    lambda p: standardized(p.T).T,
 )
 standardize.mistake(
     "not-centered",
     "divides the values without subtracting the mean first",
     "What should the mean of each column be afterwards? Check your parentheses too.",
-    *scaled([np.zeros_like]),
-    *each(DIVISIONS, lambda divide, x: x - divide(x, means(x), spreads(x))),
-    lambda x: np.where(varies(x), x - means(x) / spreads(x), 0),
-    lambda x: np.nan_to_num(x - means(x) / spreads(x)),
-)
-standardize.mistake(
-    "other-center",
-    "subtracts something other than the column's mean",
-    "What should the mean of each column be afterwards?",
-    *scaled(
-        [lambda x: np.median(x, axis=0), lambda x: x.min(axis=0), lambda x: x[0]],
-        divisions=DIVISIONS[-2:],
-    ),
-    *scaled(
-        [
-            lambda x: x.sum(axis=0),
-            lambda x: -means(x),
-            lambda x: x.sum(axis=0) / x.shape[1],
-            lambda x: x.sum(axis=0) / (len(x) - 1),
-        ],
-        divisions=[DIVISIONS[0], *DIVISIONS[2:4]],
-    ),
-)
-standardize.mistake(
-    "only-centered",
-    "subtracts the mean without dividing",
-    "Would grams and kilograms give the same result?",
-    lambda x: x - means(x),
-)
-standardize.mistake(
-    "multiplies",
-    "multiplies by the standard deviation",
-    "Should a column with a wide spread shrink, or grow?",
-    lambda x: (x - means(x)) * spreads(x),
-)
-standardize.mistake(
-    "swapped",
-    "swaps the mean and the standard deviation",
-    "Which of the two says where a column lies, and which how wide it is?",
-    *scaled([spreads], [means]),
-)
-standardize.mistake(
-    "wrong-sign",
-    "loses or reverses the sign of each difference from the mean",
-    "Should a value below the mean become negative or positive?",
-    lambda x: -standardized(x),
-    lambda x: abs(standardized(x)),
+    lambda p: divided(p, p.std(0)),
+    lambda p: p - divided(p.mean(0), p.std(0)),
+    lambda p: p - p.mean(0) / p.std(0),
 )
 standardize.mistake(
     "min-max",
     "scales each column to run from 0 to 1",
     "That is another common scaling. Which two statistics does the formula use?",
-    *scaled([lambda x: x.min(axis=0)], [lambda x: np.ptp(x, axis=0)], DIVISIONS[-2:]),
+    lambda p: divided(p - p.min(0), np.ptp(p, axis=0)),
 )
 standardize.mistake(
     "epsilon",
     "guards the division with an added constant or a lower limit",
     "What does that do to a column whose values are all tiny? When is a column truly constant?",
-    *each((1, *EPSILONS), lambda e, x: (x - means(x)) / (spreads(x) + e)),
-    *each(EPSILONS, lambda e, x: (x - means(x)) / np.sqrt(spreads(x) ** 2 + e)),
-    *each(EPSILONS, lambda e, x: (x - means(x)) / np.maximum(spreads(x), e)),
-    lambda x: standardized(x) * (spreads(x) > 1e-9),
-)
-add_column_slips(standardize)
-add_slips(
-    standardize,
-    standardized,
-    rounds=scaled(
-        scales=each(PLACES, lambda places, x: spreads(x).round(places)), divisions=DIVISIONS[1:2]
-    ),
-    single_precision=[lambda x: standardized(x.astype(np.float32))],
+    *for_each(EPSILONS, lambda e, p: (p - p.mean(0)) / (p.std(0) + e)),
+    lambda p: standardized(p) * (p.std(0) > 1e-9),
 )

@@ -13,7 +13,6 @@ import numpy as np
 from lofkit.steps import Case, Group, Numbers, listing
 
 from ..scenes import Scene, clusters, draw, grid, place_text
-from .pairwise import reaching
 
 CITY_SIZE = 5000
 LARGE_STARS = (33, 40)  # their radii, which make over 128 ties
@@ -35,7 +34,8 @@ class Network(Scene):
 
     @cached_property
     def reach(self) -> np.ndarray:
-        return np.asarray(reaching()(self.points, self.classic.k_distances, self.pairs))
+        distances = abs(differences(self.points, self.pairs)).sum(1)
+        return np.asarray(np.maximum(distances, self.classic.k_distances[self.pairs[:, 1]]))
 
     def posed(
         self,
@@ -54,6 +54,10 @@ class Network(Scene):
             story = f"Points 0 to {n - 1} lie at {listing(map(place_text, self.points))}.\n{given}"
         names = [f"{rows} {row}" for row in range(n)]
         return Case(arguments, Numbers(value), story, names, [*map(fact, range(len(value)))])
+
+
+def differences(points: np.ndarray, pairs: np.ndarray) -> Any:
+    return points[pairs[:, 0]] - points[pairs[:, 1]]
 
 
 def networks(*pairs: tuple[Sequence[Any], int]) -> list[Network]:
