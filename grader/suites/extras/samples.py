@@ -2,6 +2,7 @@
 
 from textwrap import dedent
 
+from lofkit.course import Lab
 from lofkit.steps import pick_variant
 
 from ..personal import simplified_by_hand
@@ -91,3 +92,12 @@ SAMPLES: dict[str, dict[str, str]] = {
     }
     for student_id, cells in MISTAKES.items()
 }
+
+
+def personal_answers(lab: Lab, student_id: str) -> dict[str, str]:
+    """The cells that answer a built lab's personal steps rightly for this id."""
+    return {"by_hand": dedent(by_hand(student_id)).strip()} if lab.name == "lab1" else {}
+
+
+def sample_class(lab: Lab) -> dict[str, dict[str, str]]:
+    return SAMPLES

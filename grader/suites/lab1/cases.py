@@ -5,16 +5,19 @@ from typing import Any
 
 from lofkit.steps import listing, number_text
 
-from ..formulas import (
-    Array,
-)
+from ..formulas import Array
 from ..scenes import Scene, standard_groups
 
-GROUPS = standard_groups("manhattan")
+# Or "euclidean". The cases, the personal exercise and the prose of lab 1 follow.
+METRIC = "manhattan"
+GROUPS = standard_groups(METRIC)
 
 
-def manhattan(rows: Any, k: int) -> Scene:
-    return Scene(rows, k, "manhattan")
+def scene(rows: Any, k: int) -> Scene:
+    return Scene(rows, k, METRIC)
+
+
+manhattan = scene
 
 
 def numbers(values: Array) -> str:
