@@ -28,6 +28,14 @@ class Shuffled:
     items: Any
 
 
+@dataclass(frozen=True)
+class Shifted:
+    """An array with a number added to it."""
+
+    items: Any
+    by: Any
+
+
 def normal_id(student_id: str) -> str:
     return "".join(student_id.split()).casefold()
 
@@ -41,13 +49,15 @@ def hashed(text: str) -> int:
 
 
 def picked(choices: Any, text: str) -> Any:
-    """`choices` with each `OneOf` and `Shuffled` in it decided. Released labs rely on this."""
+    """`choices` with each choice in it made. Released labs rely on this never changing."""
     if isinstance(choices, OneOf):
         return picked(choices.options[hashed(text) % len(choices.options)], f"{text}/")
     if isinstance(choices, Shuffled):
         items = picked(choices.items, f"{text}/")
         order = sorted(range(len(items)), key=lambda place: hashed(f"{text}#{place}"))
         return items[order] if isinstance(items, np.ndarray) else [items[i] for i in order]
+    if isinstance(choices, Shifted):
+        return picked(choices.items, f"{text}/") + picked(choices.by, f"{text}+")
     if isinstance(choices, dict):
         return {key: picked(item, f"{text}/{key}") for key, item in choices.items()}
     if isinstance(choices, list):
