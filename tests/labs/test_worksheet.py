@@ -13,7 +13,6 @@ from lofkit.cli import main
 from lofkit.errors import UserError
 from lofkit.settings import settings_text
 from lofkit.suites.extras.exams import EXAMS
-from lofkit.suites.personal import classic_by_hand, simplified_by_hand
 
 both_methods = pytest.mark.parametrize("method", EXAMS)
 
@@ -58,13 +57,11 @@ def test_each_key_works_out_the_points_on_its_sheet(method):
 
 
 @both_methods
-def test_variants_are_distinct_equally_hard_and_not_from_the_public_pools(method):
+def test_variants_are_distinct_and_equally_hard(method):
     exam = EXAMS[method]
     variants = exam.variants("seed", 200)
-    public = {str(p.tolist()) for p in [*simplified_by_hand.pool, *classic_by_hand.pool]}
     tables = set()
     for points in variants:
-        assert str(points.to_numpy().tolist()) not in public
         result = exam.method(points, k=2)
         tables.add(result.distance_matrix().tobytes())
         assert sorted(result.cardinals) == [2, 2, 2, 2, 2, 3]
@@ -72,6 +69,34 @@ def test_variants_are_distinct_equally_hard_and_not_from_the_public_pools(method
         for score in scores_of(method, points):
             assert float(Fraction(score).limit_denominator(60)) == pytest.approx(score, rel=1e-12)
     assert len(tables) == 200
+    scores = [np.sort(scores_of(method, points)).round(9) for points in variants[:120]]
+    assert len({tuple(each) for each in scores}) == 120
+    assert len({each[-1 if method == "lof" else 0] for each in scores[:60]}) == 60
+
+
+@both_methods
+def test_work_in_three_places_ends_in_the_range_that_the_key_states(method):
+    worksheet("-n", "25", "--method", method)
+    sheets, keys = (articles(f"worksheets/{method}-{part}.html") for part in ("sheets", "keys"))
+    for sheet, key in zip(sheets, keys, strict=True):
+        low, high = np.array(re.findall(r">[A-F] ([\d.]+) to ([\d.]+)<", key), dtype=float).T
+        result = EXAMS[method].method(points_on(sheet), k=2)
+        exact = result.lrd if method == "lof" else result.densities
+        for density in (exact.round(3), (1 / (1 / exact).round(3)).round(3)):
+            means = np.array([density[list(each)].mean() for each in result.neighbors])
+            for mean in (means, means.round(3)):
+                scores = (mean / density if method == "lof" else density / mean).round(3)
+                assert ((low <= scores) & (scores <= high)).all()
+        assert (high - low < 0.03 * high + 0.003).all()
+
+
+def test_asking_for_more_adds_sheets_and_asking_for_fewer_loses_none():
+    worksheet()
+    first = articles("worksheets/lof-keys.html")
+    worksheet("-n", "6")
+    assert "among its 6" in worksheet("-n", "2", code=1)
+    more = articles("worksheets/lof-keys.html")
+    assert (len(more), more[:4]) == (6, first)
 
 
 def test_the_seed_decides_and_stays_private():

@@ -44,7 +44,7 @@ def worksheet(variants: int, method: str, seed: str | None, output: Path | None)
     """
     from lofkit.course import Course
 
-    from .exams import EXAMS, pages
+    from .exams import EXAMS, pages, variants_on
 
     home = Path()
     if seed is None:
@@ -58,13 +58,26 @@ def worksheet(variants: int, method: str, seed: str | None, output: Path | None)
 
     folder = output or home / "worksheets"
     exam = EXAMS[method]
-    texts = pages(exam, exam.variants(seed, variants))
+    datasets = exam.variants(seed, variants)
+    texts = pages(exam, datasets)
     files = {folder / f"{method}-{part}.html": text for part, text in texts.items()}
     for path, text in files.items():
-        # The file may be the key to an exam that is already printed.
-        if path.exists() and path.read_bytes() != text.encode():
+        # The file may be the key to an exam that is already printed, so it can only grow.
+        old = (
+            variants_on(path.read_text(encoding="utf-8", errors="replace"))
+            if path.exists()
+            else None
+        )
+        if old is not None and not (old and old[:variants] == variants_on(text)[: len(old)]):
             raise UserError(f"{path} holds other sheets. Move it away, or name a folder with -o.")
+        if old and len(old) > variants:
+            raise UserError(
+                f"{path} has these sheets already, among its {len(old)}. Print the first "
+                f"{variants}, or name another folder with -o."
+            )
     for path, text in files.items():
         write_atomically(path, text)
         click.echo(f"Wrote {path}.")
+    if (unlike := len({exam.score_set(each.to_numpy()) for each in datasets})) < variants:
+        click.echo(f"After variant {unlike}, the points are new, but the scores repeat.")
     click.echo("Print them from a browser. Each variant starts a new page.")
