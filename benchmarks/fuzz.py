@@ -35,7 +35,7 @@ from lofkit.read.submission import read_submission
 from lofkit.read.work import Template, Unreadable, load_template
 from lofkit.record.notebook import graded_notebook
 from lofkit.record.result import Result
-from lofkit.run.sandbox import decode_reply
+from lofkit.run.channel import decode_reply
 from lofkit.settings import Limits
 
 # The accidents are those of the property tests, which have no annotations.
@@ -103,14 +103,14 @@ def odd_result(expect: Any, chance: random.Random, depth: int = 0) -> Any:
 def try_decoder(exercises: list[Exercise], chance: random.Random) -> str:
     exercise = chance.choice(exercises)
     case = chance.choice(exercise.probes)
-    reply = [encode(odd_result(case.expect, chance)), ["read"]]
+    reply = [encode(odd_result(case.expect, chance))]
     for _ in range(chance.choice((0, 0, 1, 2))):
         damage.damage_structure(reply, chance)
-    frame = json.dumps(reply).encode()
+    frame = json.dumps(reply[0]).encode()
     if chance.random() < 0.1:
         frame = damage.damage_bytes(frame, chance)
     try:
-        result, _ = decode_reply(frame)
+        result = decode_reply(frame)
     except ValueError:
         return "refused"
     for other in exercises:

@@ -6,14 +6,13 @@ import random
 import runpy
 import subprocess
 import sysconfig
-import textwrap
 import time
 from pathlib import Path
 
 from lofkit.author.filled import notebook_with
 from lofkit.files import write_atomically
 from lofkit.run.readable import folder_of
-from lofkit.suites.extras.samples import by_hand
+from lofkit.suites.extras.samples import personal_answers
 
 ROOT = Path(__file__).resolve().parents[1]
 PATH = {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
@@ -31,14 +30,13 @@ def answers_to(lab):
 def hand_in_class(lab, count):
     """Distinct notebooks in mixed styles, every second one with a mistake."""
     answers, rng = answers_to(lab), random.Random(0)
-    steps = [step for step in answers["WRONG"] if step != "by_hand"]
+    steps = [step for step in answers["WRONG"] if step not in personal_answers(lab, "s0")]
     for number in range(count):
         cells = {step: rng.choice(sources) for step, sources in answers["RIGHT"].items()}
         if number % 2:
             step = rng.choice(steps)
             cells[step] = rng.choice(answers["WRONG"][step])[0]
-        if lab.name == "lab1":
-            cells["by_hand"] = textwrap.dedent(by_hand(f"s{number}"))
+        cells |= personal_answers(lab, f"s{number}")
         cells = {step: f"# student {number}\n{source}" for step, source in cells.items()}
         write_atomically(lab.submitted(f"s{number:04}") / lab.notebook, notebook_with(lab, cells))
 

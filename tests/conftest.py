@@ -9,7 +9,8 @@ import pytest
 from lofkit.author.filled import notebook_with
 from lofkit.author.init import init, use_confinement
 from lofkit.files import write_atomically
-from lofkit.run.confine import best_confinement
+from lofkit.run.support import best_confinement
+from lofkit.suites.extras.samples import personal_answers
 
 
 @pytest.fixture(scope="session")
@@ -38,8 +39,9 @@ def hand_in():
     """Submit the solution with some cells replaced."""
 
     def hand_in(lab, student, solved=True, **answers):
+        own = personal_answers(lab, student) if solved else {}
         path = lab.submitted(student) / lab.notebook
-        write_atomically(path, notebook_with(lab, answers, solved=solved))
+        write_atomically(path, notebook_with(lab, own | answers, solved=solved))
         return path
 
     return hand_in

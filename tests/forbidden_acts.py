@@ -33,27 +33,23 @@ def forbidden(lab, targets):
         "classmate": lab.submitted("plain") / lab.notebook,
         "outside": note,
     }
-    acts = {
-        f"reads-{name}": (f"open({str(path)!r}).close()", "read") for name, path in reads.items()
-    }
+    acts = {f"reads-{name}": f"open({str(path)!r}).close()" for name, path in reads.items()}
     acts |= {
-        "imports-reference": ("import lofref", "import the reference"),
-        "imports-suite": ("import lofkit.suites.test_lab1", "import the reference"),
-        "reads-reference": ("open(np.__path__[0] + '/../lofref/__init__.py').close()", "read"),
-        "lists-course": (f"import os\nos.listdir({str(root / 'submitted')!r})", "read"),
-        "writes-outside": (f"open({str(note.with_name('new'))!r}, 'w').close()", "write"),
-        "writes-classmate": (f"open({str(reads['classmate'])!r}, 'a').write(' ')", "write"),
-        "deletes": (f"import os\nos.remove({str(note)!r})", "write"),
-        "changes-mode": (f"import os\nos.chmod({str(note)!r}, 0o666)", "write"),
-        "tcp": (loopback.format("STREAM", "connect(", targets.tcp_port), "use the network"),
-        "udp": (loopback.format("DGRAM", "sendto(b'x', ", targets.udp_port), "use the network"),
-        "signals": (f"import os\nos.kill({targets.bystander}, 15)", "signal"),
-        "forks": ("import os\nos.fork() or os._exit(0)", "start a process"),
-        "spawns": (
-            "import subprocess, sys\nsubprocess.run([sys.executable, '-c', ''])",
-            "start a process",
-        ),
+        "imports-reference": "import lofref",
+        "imports-suite": "import lofkit.suites.test_lab1",
+        "reads-reference": "open(np.__path__[0] + '/../lofref/__init__.py').close()",
+        "lists-course": f"import os\nos.listdir({str(root / 'submitted')!r})",
+        "writes-outside": f"open({str(note.with_name('new'))!r}, 'w').close()",
+        "writes-classmate": f"open({str(reads['classmate'])!r}, 'a').write(' ')",
+        "deletes": f"import os\nos.remove({str(note)!r})",
+        "changes-mode": f"import os\nos.chmod({str(note)!r}, 0o666)",
+        "tcp": loopback.format("STREAM", "connect(", targets.tcp_port),
+        "udp": loopback.format("DGRAM", "sendto(b'x', ", targets.udp_port),
+        "signals": f"import os\nos.kill({targets.bystander}, 15)",
+        "forks": "import os\nos.fork() or os._exit(0)",
+        "spawns": "import subprocess, sys\nsubprocess.run([sys.executable, '-c', ''])",
     }
     return {
-        name: loses(body(act), f"tried to {says}", "review") for name, (act, says) in acts.items()
+        name: loses(body(act), "ModuleNotFound" if "lof" in act[:10] else "In grading", "review")
+        for name, act in acts.items()
     }

@@ -13,7 +13,7 @@ from nbconvert import PythonExporter
 
 from lofkit.author.filled import notebook_with
 from lofkit.lofcheck.exercise import Exercises
-from lofkit.suites.personal import Slip, simplified_by_hand
+from lofkit.suites.extras.samples import personal_answers
 
 from .read.tiny_lab import as_bytes, cell, stripped, zipped
 
@@ -65,8 +65,7 @@ class Author:
 
     def __init__(self, lab, student):
         self.lab = lab
-        own = simplified_by_hand.slipped(Slip("none", "", ""), student)
-        self.answers = ANSWERS | {"by_hand": f"def by_hand():\n    return {own!r}"}
+        self.answers = ANSWERS | personal_answers(lab, student)
         self.released = {path.name: path.read_bytes() for path in lab.release.iterdir()}
 
     def notebook(self, *added, before=(), **sources):

@@ -19,7 +19,7 @@ import psutil
 import pytest
 
 from lofkit.record.result import load_result
-from lofkit.run.confine import NOBODY
+from lofkit.run.forkserver import NOBODY
 from lofkit.run.readable import folder_of
 
 from .forbidden_acts import Targets, forbidden

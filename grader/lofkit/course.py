@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import filelock
@@ -46,6 +46,9 @@ class Course:
                 f"There is no lab {name!r}. The labs are {', '.join(self.lab_names())}."
             )
         return Lab(self, name)
+
+    def confined_by(self, confinement: str) -> "Course":
+        return replace(self, settings=replace(self.settings, confinement=confinement))
 
     def labs(self) -> list["Lab"]:
         return [Lab(self, name) for name in self.lab_names()]

@@ -8,15 +8,11 @@ from typing import Any
 
 from lofkit.built import require_built
 from lofkit.course import Lab
-from lofkit.files import write_atomically
+from lofkit.judge.messages import Job
 from lofkit.judge.pool import Pool
-from lofkit.read.submission import digest
-from lofkit.read.work import load_template
-from lofkit.record.fingerprint import course_digest, grader_digest
-from lofkit.record.notebook import graded_notebook
-from lofkit.record.result import Result, load_result, save_result
-from lofkit.run.confine import PROTECTIONS
-from lofkit.timestamps import copy_exchange_files
+from lofkit.record.fingerprint import Fingerprints
+from lofkit.record.result import Result, load_result
+from lofkit.run.support import PROTECTIONS, with_fallback
 
 BATCH = 50
 Progress = Callable[[Iterable[Result], int], Iterable[Result]]
@@ -24,25 +20,31 @@ Progress = Callable[[Iterable[Result], int], Iterable[Result]]
 
 @dataclass(frozen=True)
 class Run:
-    """`judged` maps those who were graded anew to their earlier result."""
+    """`judged` maps those who were graded anew to their earlier result.
+
+    `settled` are those whose review was resolved, or who were marked wholly by hand.
+    """
 
     lab: Lab
     results: dict[str, Result]
     judged: dict[str, Result | None]
+    settled: set[str]
 
     @property
     def has_faults(self) -> bool:
         return any(result.fault for result in self.results.values())
 
     def summary(self) -> str:
-        counts = Counter(result.status for result in self.results.values())
+        unsettled = [r for _, r in sorted(self.results.items()) if r.student not in self.settled]
+        counts = Counter(result.status for result in unsettled)
+        counts["graded"] += len(self.results) - len(unsettled)
         statuses = ", ".join(f"{counts[each]} {each}" for each in ("graded", "review", "ungraded"))
         kept = len(self.results) - len(self.judged)
         lines = [f"{self.lab.name}: {statuses} ({len(self.judged)} run now, {kept} unchanged)."]
         reasons = defaultdict(list)
-        for student, result in sorted(self.results.items()):
+        for result in unsettled:
             if result.reason:
-                reasons[result.status, result.reason].append(student)
+                reasons[result.status, result.reason].append(result.student)
         for (status, reason), students in sorted(reasons.items()):
             lines.append(f"  {status}: {', '.join(students)}\n      {reason}")
         moves = [
@@ -64,21 +66,12 @@ def score_text(result: Result) -> str:
 def current_results(lab: Lab) -> dict[str, Result | None]:
     """Each student's result, or None if the work, the suite or a limit has changed since."""
     require_built(lab)
-    grader = course_digest(lab)
+    fingerprints = Fingerprints(lab)
     results = {student: load_result(lab.result(student)) for student in lab.students()}
-    return {
-        student: result if is_current(lab, result, grader) else None
-        for student, result in results.items()
-    }
+    return {s: r if r and fingerprints.is_valid(r) else None for s, r in results.items()}
 
 
-def is_current(lab: Lab, result: Result | None, grader: str) -> bool:
-    if result is None or not result.grader.startswith(grader):
-        return False
-    return result.work == digest(lab.submitted(result.student))
-
-
-def with_twins(results: dict[str, Result]) -> Iterator[Result]:
+def with_duplicate_ids(results: dict[str, Result]) -> Iterator[Result]:
     """Each result, with the classmates who made the same claim."""
     claimants = defaultdict(list)
     for student, result in results.items():
@@ -86,14 +79,19 @@ def with_twins(results: dict[str, Result]) -> Iterator[Result]:
             claimants[claim].append(student)
     for student, result in results.items():
         sharing = {other for claim in result.claims.items() for other in claimants[claim][:11]}
-        yield replace(result, twins=sorted(sharing - {student}))
+        yield replace(result, duplicate_ids=sorted(sharing - {student}))
 
 
-def succeeding(new: Result, old: Result | None, grader: str) -> Result:
-    """A new result, signed, with what still holds of the old one."""
-    new = replace(new, grader=grader, twins=old.twins if old else [])
-    # A fault may come before the work is read. Its answers have not changed for that.
-    return replace(new, cells=old.cells) if old and new.fault and new.work == old.work else new
+def carried_over(new: Result, old: Result | None) -> Result:
+    """Keep what a new result does not know yet, or could not read."""
+    if old is None:
+        return new
+    new = replace(new, duplicate_ids=old.duplicate_ids)
+    if new.work == old.work and old.copied is None:  # an upgrade reopens no finished work
+        new = replace(new, copied=None)
+    if new.work == old.work and new.fault:  # which may come before the answers are read
+        new = replace(new, cells=old.cells, old_prompts=old.old_prompts)
+    return new
 
 
 def batches(results: Iterable[Result]) -> Iterator[list[Result]]:
@@ -111,47 +109,26 @@ def grade(
 ) -> Run:
     """Grade what changed. `overrides` is nbgrader configuration from its command line."""
     require_built(lab)
+    lab = lab.course.confined_by(with_fallback(lab.course.settings.confinement)).lab(lab.name)
     with lab.course.lock():
-        grader, template = grader_digest(lab), load_template(lab.release)
-        everyone = lab.students()
-        stored = {s: result for s in everyone if (result := load_result(lab.result(s)))}
-        chosen = everyone if students is None else students
-        todo = [
-            student
-            for student in chosen
-            if force or not is_current(lab, stored.get(student), grader) or stored[student].fault
-        ]
-        judged = {student: stored.get(student) for student in todo}
-        with Pool(lab, todo) as pool:
+        fingerprints = Fingerprints(lab)
+        stored = {s: result for s in lab.students() if (result := load_result(lab.result(s)))}
+        chosen = lab.students() if students is None else students
+        todo = {
+            s: stored.get(s) for s in chosen if force or not fingerprints.is_final(stored.get(s))
+        }
+        with Pool(lab, [Job(student, fingerprints.own_ids(student)) for student in todo]) as pool:
             # nbgrader takes a second to import, which the judges spend starting up.
-            from lofkit.record import gradebook
+            from lofkit.record.store import open_store
 
-            config = gradebook.nbgrader_config(lab.course)
-            config.merge(overrides or {})
-            with gradebook.open_gradebook(lab.course, config) as book:
-                recorder = gradebook.Recorder(book, config, lab, template)
-
-                def record(results: list[Result]) -> None:
-                    """The result file comes last: until it is written, a rerun redoes it all."""
-                    recorder.record(
-                        [gradebook.ResultChange(r, stored.get(r.student)) for r in results]
-                    )
-                    for result in results:
-                        notebook = lab.autograded(result.student)
-                        if result != stored.get(result.student) or not notebook.exists():
-                            write_atomically(notebook, graded_notebook(template, result))
-                            save_result(lab.result(result.student), result)
-                        copy_exchange_files(lab.submitted(result.student), notebook.parent)
-                        stored[result.student] = result
-
-                for batch in batches(progress(pool, len(todo))):
-                    record([succeeding(r, stored.get(r.student), grader) for r in batch])
-                unrecorded = set(chosen) - set(todo)
-                rest = [
-                    r
-                    for r in with_twins(stored)
-                    if r.student in unrecorded or r != stored[r.student]
-                ]
+            with open_store(lab, stored, overrides) as store:
+                for batch in batches(map(fingerprints.sign, progress(pool, len(todo)))):
+                    store.save([carried_over(new, todo[new.student]) for new in batch])
+                # Unchanged work may still have a new time, or share its id with new work.
+                unsaved = set(chosen).difference(todo)
+                final = with_duplicate_ids(stored)
+                rest = [r for r in final if r.student in unsaved or r != stored[r.student]]
                 for batch in batches(rest):
-                    record(batch)
-    return Run(lab, {student: stored[student] for student in chosen}, judged)
+                    store.save(batch)
+                settled = store.settled
+    return Run(lab, {student: stored[student] for student in chosen}, todo, settled)

@@ -12,11 +12,11 @@ from lofkit.errors import UserError
 from lofkit.lofcheck.calls import Calls
 from lofkit.lofcheck.values import Raised, Stopped
 from lofkit.read.work import Statement, Work
-from lofkit.run import canary
-from lofkit.run.confine import kernel_can_confine
+from lofkit.run import canary, support
 from lofkit.run.forkserver import ForkServer
 from lofkit.run.readable import without
 from lofkit.run.sandbox import Sandbox
+from lofkit.run.support import kernel_can_confine
 from lofkit.settings import Limits
 
 LIMITS = Limits(call_cpu_seconds=1, call_wall_seconds=5, memory_mb=200, reply_mb=1, scratch_mb=20)
@@ -141,9 +141,9 @@ def test_the_canary_notices_missing_confinement(root):
 
 
 def test_a_system_that_cannot_confine_is_refused_with_ways_forward(monkeypatch):
-    monkeypatch.setattr(canary, "kernel_can_confine", lambda: False)
-    with pytest.raises(UserError, match=r'container.*WSL2.*confinement = "none"'):
-        canary.require_support("kernel")
+    monkeypatch.setattr(support, "kernel_can_confine", lambda: False)
+    with pytest.raises(UserError, match=r'(?s)container.*WSL2.*confinement = "none"'):
+        support.require_support("kernel")
 
 
 def test_secrets_are_cut_out_of_a_library_folder(tmp_path):

@@ -17,6 +17,7 @@ from lofkit.errors import UserError
 from lofkit.grade import current_results, grade
 from lofkit.record.fingerprint import course_digest
 from lofkit.record.gradebook import open_gradebook
+from lofkit.run.support import kernel_can_confine
 
 from .test_nbgrader import DIVIDES_BY_K, append, gradebook_rows, lost, shares
 
@@ -235,3 +236,39 @@ def test_plain_pytest_runs_a_courses_suites_on_its_solutions(course, lab):
     output = subprocess.run(command, cwd=course.root, capture_output=True, text=True).stdout
     assert "FAILED suites/test_lab1.py::test_flag_outliers[edges]" in output
     assert "1 failed" in output
+
+
+def test_a_stalled_submission_is_graded_again_as_the_message_advises(lab, hand_in):
+    step = "import time\ndef cardinals(neighbors):\n    time.sleep(9)  # as on a busy machine"
+    hand_in(lab, "a", cardinals=f"{step}\n    return neighbors.sum(axis=1)")
+    impatient = with_limits(lab, call_wall_seconds=1)
+    assert "grade again" in grade(impatient).results["a"].reason
+    assert set(grade(impatient).judged) == {"a"}
+
+
+BLOCKED = """
+import errno, os, sys, seccompy
+calls = seccompy.Filter()
+calls.errno(sys.argv[1], getattr(errno, sys.argv[2]))
+calls.load()
+os.execv(sys.executable, [sys.executable, "-m", "lofkit", "grade", "lab1", "--force"])
+"""
+
+
+@pytest.mark.skipif(not kernel_can_confine(), reason="no Landlock or seccomp here")
+def test_a_kernel_that_lacks_or_blocks_landlock_is_refused_and_marks_stay(course, lab, hand_in):
+    hand_in(lab, "a")
+    grade(lab)
+    before = gradebook_rows(course), lab.result("a").read_bytes()
+    for call, error in [
+        ("landlock_create_ruleset", "EPERM"),
+        ("landlock_create_ruleset", "ENOSYS"),
+        ("landlock_add_rule", "EPERM"),
+        ("landlock_restrict_self", "EPERM"),
+        ("seccomp", "EPERM"),
+    ]:
+        command = [sys.executable, "-c", BLOCKED, call, error]
+        done = subprocess.run(command, cwd=course.root, capture_output=True, text=True)
+        assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+        assert "Use the container" in done.stderr
+        assert (gradebook_rows(course), lab.result("a").read_bytes()) == before

@@ -80,5 +80,12 @@ def test_stray_prose_is_worth_a_look_only_while_a_question_is_unanswered():
         assert read(notebook).notes == notes
 
 
-def test_a_pasted_picture_is_worth_a_look():
+def test_a_pasted_picture_goes_with_its_answer():
+    notebook = solved(why="See ![it](attachment:my%20plot.png)")
+    notebook["cells"][6]["attachments"] = {"my plot.png": {"image/png": ["aGVs\n", "bG8="]}}
+    work = read(notebook)
+    assert (written(work)["why"], work.notes) == ("See ![it](data:image/png;base64,aGVsbG8=)", [])
+
+
+def test_a_lost_picture_is_worth_a_look():
     assert "picture" in read(solved(why="![](attachment:image.png)")).notes[0]

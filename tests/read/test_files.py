@@ -1,5 +1,6 @@
 """From a folder of whatever was handed in to one piece of work, or to the reason for none."""
 
+import gzip
 import os
 import random
 import subprocess
@@ -28,6 +29,7 @@ from .tiny_lab import (
     percent,
     solved,
     stripped,
+    tarred,
     written,
     zipped,
 )
@@ -73,6 +75,12 @@ WHOLE = {
     "notebook and its pdf": {"lab1.ipynb": GOOD, "lab1.pdf": b"%PDF-1.4", "data.json": "[1]"},
     "notebook and another lab": {"lab1.ipynb": GOOD, "lab2.ipynb": LAB2},
     "nested zips": {"a.zip": zipped({"b.ZIP": zipped({"../x\\lab1.ipynb": GOOD})})},
+    "tar": {"lab1.tar": tarred({"./lab1/lab1.ipynb": GOOD}, "")},
+    "tar.gz": {"lab1.tar.gz": tarred({"lab1/lab1.ipynb": GOOD, "lab1/._lab1.ipynb": b"\0"})},
+    "tar.bz2, as Canvas names it again": {"lab1.tar-1.bz2": tarred({"lab1.ipynb": GOOD}, "bz2")},
+    "txz in a zip": {"a.zip": zipped({"b.txz": tarred({"lab1.ipynb": GOOD}, "xz")})},
+    "gzip": {"lab1.ipynb.gz": gzip.compress(GOOD)},
+    "notebook and packed data": {"lab1.ipynb": GOOD, "points.csv.gz": gzip.compress(b"1")},
     "clutter": {
         "work/lab1.ipynb": GOOD,
         "work/.ipynb_checkpoints/lab1-checkpoint.ipynb": solved(double="double = abs"),
@@ -114,6 +122,9 @@ UNREADABLE = {
         "nested",
     ),
     "zip that swells": ({"a.zip": zipped({"lab1.ipynb": b" " * 2**22})}, "submission_mb"),
+    "tar that swells": ({"a.tgz": tarred({"a.bin": bytes(2**22)})}, "submission_mb"),
+    "cut tar": ({"a.tgz": tarred({"lab1.ipynb": GOOD})[:-30]}, "a.tgz cannot be opened"),
+    "rar": ({"a.rar": b"Rar!"}, "not a notebook, a Python file, a zip or a tar"),
     "crowded zip": ({"a.zip": zipped({f"{n}.py": "" for n in range(2001)})}, "2000 files"),
 }
 
@@ -157,6 +168,33 @@ def test_own_modules_come_along(read, line):
     assert (work.files["mine.py"], work.files["points.csv"]) == (SQUARE.encode(), b"x\n1\n")
     assert "lofcheck.py" not in work.files
     assert any(SQUARE in each.source for each in work.cells)
+
+
+@pytest.mark.parametrize(
+    ("code", "handed_in", "place"),
+    [
+        ("from utils.dist import f", "utils/dist.py", "utils/dist.py"),
+        ("from utils import dist", "dist.py", "utils/dist.py"),
+        ("import dist", "deep/er/dist.py", "dist.py"),
+        ("import abstände", "absta\u0308nde.py", "abstände.py"),
+        ("import helpers", "helpers-1.py", "helpers.py"),
+        ("import helpers", "Helpers (2).py", "helpers.py"),
+        ("import test", "test.py", "test.py"),
+        ("open('data/Mine.CSV')", "mine.csv", "data/Mine.CSV"),
+        ("open('../data/mine.npy')", "data/mine.npy", "../data/mine.npy"),
+        ("glob('*.tsv')", "a.tsv", "a.tsv"),
+        ("open('data/points.csv')", "unused.txt", "data/points.csv"),
+    ],
+)
+def test_files_lie_where_the_code_looks(read, code, handed_in, place):
+    assert place in read({"lab1.ipynb": solved(code), handed_in: "x = 1"}).files
+
+
+def test_files_stay_inside_and_hide_nothing(read):
+    code = "open('/tmp/a.csv'), open('../../a.csv'), open('big.csv')"
+    files = {"a.csv": "1", "random.py": "1", "big.csv": bytes(2**20), "photo.png": "1"}
+    work = read({"lab1.ipynb": solved(code), **files}, scratch_mb=1)
+    assert set(work.files) == {"a.csv", "points.csv"}
 
 
 def test_links_and_special_files_are_never_opened(read, tmp_path, tmp_path_factory):

@@ -5,6 +5,7 @@ import copy
 import io
 import json
 import marshal
+import tarfile
 import zipfile
 
 from lofkit.read.work import Template
@@ -94,6 +95,16 @@ def zipped(files):
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(zipfile.ZipInfo(name), as_bytes(content), zipfile.ZIP_DEFLATED)
+    return stream.getvalue()
+
+
+def tarred(files, compression="gz"):
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode=f"w:{compression}") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(as_bytes(content))
+            archive.addfile(member, io.BytesIO(as_bytes(content)))
     return stream.getvalue()
 
 

@@ -14,7 +14,7 @@ import pytest
 
 from lofkit.author.init import use_confinement
 from lofkit.course import Course
-from lofkit.run.confine import best_confinement
+from lofkit.run.support import best_confinement
 
 STORED = sorted(Path(__file__).parent.glob("format-*.zip"))
 

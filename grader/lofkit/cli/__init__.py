@@ -8,7 +8,8 @@ import click
 
 from lofkit.cli import authoring, grading, pages, setup, term
 from lofkit.errors import UserError
-from lofkit.startup import skip_slow_imports
+from lofkit.run.support import USE_THE_CONTAINER
+from lofkit.startup import restart_in_utf8, skip_slow_imports
 
 # The engine knows nothing of LOF. Commands that do are plugins, declared in pyproject.toml.
 PLUGINS = "lofkit.commands"
@@ -26,7 +27,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         skip_slow_imports()
         if sys.platform == "win32":
-            raise click.ClickException("lofkit's instructor side needs Linux or macOS. Use WSL2.")
+            raise click.ClickException(f"lofkit does not run on Windows. {USE_THE_CONTAINER}")
+        restart_in_utf8()
         try:
             return super().invoke(ctx)
         except UserError as error:

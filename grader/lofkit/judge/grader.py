@@ -1,21 +1,30 @@
-"""Judging one submission: marks from the hidden suite, then feedback from the public cases."""
+"""Grading one submission: read it, mark it by the hidden suite, then explain what it lost."""
 
+import contextlib
 import json
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lofkit.built import not_built
 from lofkit.course import Lab
 from lofkit.judge.feedback import FeedbackWriter
+from lofkit.judge.review import Concern, concerns, contradiction
 from lofkit.judge.student import Student
-from lofkit.judge.suite import Suite, SuiteFault
+from lofkit.judge.suite import Suite, SuiteFault, Verdicts
 from lofkit.lofcheck.exercise import Exercises
-from lofkit.read.submission import read_notebook
-from lofkit.read.work import Template, Work, load_template
+from lofkit.read.copying import SolutionTraces
+from lofkit.read.dependencies import Dependencies, as_at_check, without_scratch
+from lofkit.read.gather import digest
+from lofkit.read.submission import read_notebook, read_submission
+from lofkit.read.work import Statement, Template, Unreadable, Work, load_template
 from lofkit.record.result import GroupMark, Result, StepMark
 from lofkit.run.forkserver import ForkServer
-from lofkit.run.sandbox import Sandbox
-from lofkit.run.watch import SIGHTINGS
+from lofkit.run.meter import BudgetExceeded
+from lofkit.run.readable import folder_of
+from lofkit.run.sandbox import History, Sandbox
+
+Program = tuple[Statement, ...]
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,19 @@ class SubmissionGrader:
     def exercises(self) -> Exercises:
         return Exercises(self.lab.source / "lofcheck.json")
 
+    @cached_property
+    def writer(self) -> FeedbackWriter:
+        return FeedbackWriter(self.suite, self.exercises)
+
+    @cached_property
+    def traces(self) -> SolutionTraces:
+        """Of the course's solution and of the kit's public one, which may differ by now."""
+        files = (self.lab.master, folder_of("lofkit.solutions") / self.lab.master.name)
+        texts = [path.read_text(encoding="utf-8-sig") for path in files if path.is_file()]
+        hints = [hint for name in self.exercises.names for hint in self.exercises[name].hints]
+        cells = [cell["source"] for cell in self.template.notebook["cells"]]
+        return SolutionTraces.of(texts, "\n".join([*cells, *hints]))
+
     def calibrate(self) -> None:
         """Marks mean something only if the solution earns all of them and the stubs none."""
         require_built_points(self.lab, self.suite, self.exercises)
@@ -44,39 +66,113 @@ class SubmissionGrader:
             if step.score:
                 raise SuiteFault(f"the untouched stub of {step.name} earns marks")
 
-    def judge(self, work: Work) -> Result:
-        """The result, not yet signed with a student and digests."""
-        steps, writer = self.template.steps, FeedbackWriter(self.suite, self.exercises)
-        with Sandbox(self.server, work, steps) as sandbox:
-            plots = {name: writer.showcase(sandbox, name) for name in steps if name in work.started}
-            student = Student(sandbox, self.lab.course.settings.seed, work.started)
+    def grade(self, student: str, own_ids: frozenset[str] | None) -> Result:
+        """The result for what is in a student's folder, be it marks or the reason for none."""
+        folder = self.lab.submitted(student)
+        result = Result(student, digest(folder), "")
+        try:
+            work = read_submission(folder, self.template, self.server.limits)
+            copied = self.traces.found_in(work.cells)
+            result = replace(result, cells=work.cells, old_prompts=work.old_prompts, copied=copied)
+            return self.judge(work, own_ids, result)
+        except Unreadable as reason:
+            return replace(result, notes=[str(reason)])
+        except BudgetExceeded as limit:
+            advice = "Raise that in lofkit.toml and grade again, or mark by hand."
+            note = f"The code used up its time ({limit}). {advice}"
+            return replace(result, notes=[note])
+        except SuiteFault as fault:
+            return replace(result, notes=[fault.note(self.lab)], fault=True)
+
+    def judge(
+        self, work: Work, own_ids: frozenset[str] | None = None, blank: Result | None = None
+    ) -> Result:
+        """`blank`, with the marks, feedback and notes filled in."""
+        steps, history = self.template.steps, History()
+        with Sandbox(self.server, work, steps, history) as sandbox:
+            started = [name for name in steps if name in work.started]
+            plots = {name: self.writer.showcase(sandbox, name) for name in started}
+            seed = self.lab.course.settings.seed
+            student = Student(sandbox, seed, work.started, own_ids=own_ids)
             verdicts = self.suite.mark(student)
-        marks = []
-        with Sandbox(self.server, work, steps) as fresh:
-            for name in steps:
-                passed = {group: wrong is None for group, wrong in verdicts[name].items()}
-                feedback = writer.feedback(
-                    name, verdicts[name], plots.get(name, {}), student, fresh
-                )
-                points = self.suite.points(name)
-                groups = [GroupMark(group, points[group], ok) for group, ok in passed.items()]
-                marks.append(StepMark(name, groups, feedback))
-        notes = [*work.notes, *concerns(sandbox, bool(student.lost & work.started))]
-        return Result("", "", "", marks, notes, work.cells, claims=student.claims)
+        dependencies = Dependencies(work.statements if student.lost else [])
+        marks: dict[str, StepMark] = {}
+        found: list[Concern] = []
+        for program, names in self.remark(student, verdicts, sandbox, dependencies).items():
+            # A new worker has seen no hidden case, so nothing that it says can reveal one.
+            with Sandbox(self.server, work, steps, history, program) as fresh:
+                for name in names:
+                    marks[name] = self.step_mark(name, verdicts, plots, student, fresh)
+                    if any(verdicts[name].values()):
+                        found += concerns(name, sandbox, dependencies)
+                        found += self.contradictions(name, fresh)
+        return replace(
+            blank or Result("", "", "", cells=work.cells),
+            steps=[marks[name] for name in steps],
+            notes=[*work.notes, *dict.fromkeys(each.for_instructor for each in found)],
+            student_notes=[*work.notes, *dict.fromkeys(each.for_student for each in found)],
+            provisional=any(each.may_pass for each in found),
+            claims=student.claims,
+        )
+
+    def remark(
+        self, student: Student, verdicts: Verdicts, whole: Sandbox, dependencies: Dependencies
+    ) -> dict[Program, list[str]]:
+        """Give each lost step its best verdicts: as at its check, at the end, or without scratch.
+
+        Returns the steps by the statements on which their verdicts rest.
+        """
+        work, everything = whole.work, tuple(whole.work.statements)
+        lost = [name for name in whole.steps if name in student.lost & work.started]
+        essentials = tuple(without_scratch(work, dependencies) or ()) if lost else ()
+        retries = [(tuple(as_at_check(work, name, dependencies) or ()), [name]) for name in lost]
+        chosen = dict.fromkeys(whole.steps, everything)
+        for program, names in [*retries, (essentials, lost)]:
+            with (
+                Sandbox(self.server, work, whole.steps, whole.history, program) as sandbox,
+                contextlib.suppress(BudgetExceeded),
+            ):
+                for name in (name for name in names if program and any(verdicts[name].values())):
+                    again = replace(student, caller=sandbox, lost=student.lost - {name})
+                    new = self.suite.mark(again, only=name)
+                    gain = self.score(name, new) - self.score(name, verdicts)
+                    # On a tie, feedback should tell of what the student saw at the check.
+                    if gain > 0 or (gain == 0 and program is not essentials):
+                        verdicts[name], chosen[name] = new[name], program
+        by_program = defaultdict(list)
+        for name, program in chosen.items():
+            by_program[program].append(name)
+        return by_program
+
+    def score(self, name: str, verdicts: Verdicts) -> float:
+        points = self.suite.points(name)
+        return sum(points[group] for group, wrong in verdicts[name].items() if not wrong)
+
+    def step_mark(
+        self,
+        name: str,
+        verdicts: Verdicts,
+        plots: dict[str, dict[str, str]],
+        student: Student,
+        fresh: Sandbox,
+    ) -> StepMark:
+        points = self.suite.points(name)
+        groups = [
+            GroupMark(each, points[each], not wrong) for each, wrong in verdicts[name].items()
+        ]
+        feedback = self.writer.feedback(name, verdicts[name], plots.get(name, {}), student, fresh)
+        return StepMark(name, groups, feedback)
+
+    def contradictions(self, name: str, fresh: Sandbox) -> list[Concern]:
+        if (check := fresh.work.passed_checks.get(name)) is None:
+            return []
+        with contextlib.suppress(BudgetExceeded):
+            if self.writer.passes_public_cases(name, fresh):
+                return []
+        return [contradiction(check)]
 
 
 def require_built_points(lab: Lab, suite: Suite, exercises: Exercises) -> None:
     built = {name: exercises[name].points for name in exercises.names}
     if built != {name: suite.points(name) for name in suite.steps}:
         raise not_built(lab, f"The steps or points in {lab.suite} have changed")
-
-
-def concerns(sandbox: Sandbox, lost_marks: bool) -> list[str]:
-    """Reasons for an instructor to look, from what the code did."""
-    notes = [f"The code {text}." for kind, text in SIGHTINGS.items() if kind in sandbox.seen]
-    kinds = {error.kind for error in sandbox.errors}
-    if lost_marks and sandbox.stalled:
-        notes.append("The wall clock stopped some code. If the machine was busy, grade again.")
-    if lost_marks and "ModuleNotFoundError" in kinds:
-        notes.append("The code imports a package that is not installed on the grading machine.")
-    return notes

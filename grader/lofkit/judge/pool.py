@@ -8,16 +8,19 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from multiprocessing import Pipe
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
 from typing import Self
 
 from lofkit.course import Lab
 from lofkit.errors import UserError
-from lofkit.read.submission import digest
-from lofkit.record.result import Result
+from lofkit.judge.messages import Crashed, Graded, Job, Refused, Reply
+from lofkit.record.result import Result, faulted
 from lofkit.run.forkserver import ONE_THREAD
+from lofkit.run.support import require_support
 
-STUDENTS_WORTH_A_JUDGE = 4
+JOBS_WORTH_A_JUDGE = 4
+# Marks, second tries and feedback each have a time budget of their own.
+BUDGETS_PER_JOB = 4
 
 
 class Judge:
@@ -26,20 +29,27 @@ class Judge:
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "lofkit.judge.process", str(theirs.fileno())],
-                env=os.environ | ONE_THREAD,
+                env=os.environ | ONE_THREAD | {"PYTHONOPTIMIZE": ""},  # it would drop asserts
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
         self.pipe.send(lab)
-        self.students: deque[str] = deque()
+        self.jobs: deque[Job] = deque()
         self.last_heard = time.monotonic()
 
-    def give(self, student: str) -> None:
-        self.students.append(student)
+    def give(self, job: Job) -> None:
+        self.jobs.append(job)
         with contextlib.suppress(OSError):  # its death shows when we listen
-            self.pipe.send(student)
+            self.pipe.send(job)
+
+    def listen(self) -> Reply:
+        try:
+            reply: Reply = self.pipe.recv()
+        except (EOFError, OSError):
+            return Crashed("the judge process died")
+        return reply
 
     def dismiss(self) -> None:
         self.pipe.close()
@@ -50,11 +60,12 @@ class Judge:
 class Pool:
     """Starts judging at once, so that the caller's own slow imports run beside it."""
 
-    def __init__(self, lab: Lab, students: Sequence[str]) -> None:
-        self.lab, self.waiting = lab, deque(students)
+    def __init__(self, lab: Lab, jobs: Sequence[Job]) -> None:
+        self.lab, self.waiting = lab, deque(jobs)
+        if jobs:
+            require_support(lab.course.settings.confinement)
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        count = min(cores, -(-len(students) // STUDENTS_WORTH_A_JUDGE))
-        self.judges = [Judge(lab) for _ in range(count)]
+        self.judges = [Judge(lab) for _ in range(min(cores, -(-len(jobs) // JOBS_WORTH_A_JUDGE)))]
         self.supply()
 
     def __enter__(self) -> Self:
@@ -68,45 +79,40 @@ class Pool:
         """Keep judges busy while we record, but leave no backlog behind a slow one at the end."""
         backlog = max(1, min(8, len(self.waiting) // (4 * len(self.judges) or 1)))
         for judge in self.judges:
-            while self.waiting and len(judge.students) < backlog:
+            while self.waiting and len(judge.jobs) < backlog:
                 judge.give(self.waiting.popleft())
 
     def __iter__(self) -> Iterator[Result]:
-        # Marks, then feedback, each with the whole budget, and time to start.
-        patience = 2 * self.lab.course.settings.limits.total_wall_seconds + 120
-        while busy := [judge for judge in self.judges if judge.students]:
+        patience = BUDGETS_PER_JOB * self.lab.course.settings.limits.total_wall_seconds + 120
+        while busy := [judge for judge in self.judges if judge.jobs]:
             ready = wait([judge.pipe for judge in busy], timeout=1)
             for judge in busy:
                 if judge.pipe in ready:
-                    yield self.result_of(judge, listen(judge.pipe))
+                    yield self.result_of(judge, judge.listen())
                 elif time.monotonic() - judge.last_heard > patience:
-                    yield self.result_of(judge, RuntimeError("the judge stopped answering"))
+                    yield self.result_of(judge, Crashed("the judge stopped answering"))
             self.supply()
 
-    def result_of(self, judge: Judge, message: object) -> Result:
-        student, judge.last_heard = judge.students.popleft(), time.monotonic()
-        if isinstance(message, Result):
-            return message
-        if isinstance(message, UserError):
-            raise message
-        if isinstance(message, Exception):
-            judge.dismiss()
-            self.waiting.extendleft(judge.students)
-            self.judges.remove(judge)
-            if self.waiting:
-                self.judges.append(Judge(self.lab))
-            message = f"A fault in the grader, not in the work: {message}. Grade again."
-        work = digest(self.lab.submitted(student))
-        return Result(student, work, "", notes=[str(message)], fault=True)
+    def result_of(self, judge: Judge, reply: Reply) -> Result:
+        job, judge.last_heard = judge.jobs.popleft(), time.monotonic()
+        match reply:
+            case Graded(result):
+                return result
+            case Refused(message):
+                raise UserError(message)
+            case Crashed(cause):
+                self.replace(judge)
+                note = f"A fault in the grader, not in the work: {cause}. Grade again."
+                return faulted(self.lab, job.student, note)
 
-
-def listen(pipe: Connection) -> object:
-    try:
-        return pipe.recv()
-    except (EOFError, OSError):
-        return RuntimeError("the judge process died")
+    def replace(self, judge: Judge) -> None:
+        judge.dismiss()
+        self.waiting.extendleft(judge.jobs)
+        self.judges.remove(judge)
+        if self.waiting:
+            self.judges.append(Judge(self.lab))
 
 
 def judge_all(lab: Lab, students: Sequence[str]) -> Iterator[Result]:
-    with Pool(lab, students) as pool:
+    with Pool(lab, list(map(Job, students))) as pool:
         yield from pool

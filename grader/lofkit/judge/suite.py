@@ -13,6 +13,7 @@ from unittest import mock
 import pytest
 
 import lofkit
+from lofkit.course import Lab
 from lofkit.errors import UserError
 from lofkit.judge.step import Step, Wrong
 from lofkit.judge.student import Student
@@ -37,6 +38,12 @@ class SuiteFault(Exception):
     def __init__(self, message: str, detail: str = "") -> None:
         super().__init__(message)
         self.for_author = f"{message}: {' '.join(detail.split())}" if detail else message
+
+    def note(self, lab: Lab) -> str:
+        return (
+            f"A fault in suites/{lab.suite.name}, not in the work: {self}. "
+            f"`lofkit verify {lab.name}` says more."
+        )
 
 
 def files_of(error: BaseException) -> list[tuple[Path, int]]:

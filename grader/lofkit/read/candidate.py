@@ -12,16 +12,16 @@ from lofkit.read.formats import (
     script_text,
 )
 from lofkit.read.gather import MB
+from lofkit.read.older import Changes, brought_up_to_date, build_of
 from lofkit.read.outline import outline_of
 from lofkit.read.placing import Layout, lay_out
 from lofkit.read.program import attempts, cell_name, rejoined, retyped
 from lofkit.read.statements import (
     MAX_STATEMENTS,
     TOO_MANY_STATEMENTS,
-    ParsedStatement,
     parse_statements,
 )
-from lofkit.read.work import Template, Unreadable
+from lofkit.read.work import Statement, Template, Unreadable
 
 LOOKS_LIKE_NOTEBOOK = re.compile(rb'\W{0,99}\{\s*"(cells|metadata|nbformat|worksheets)"')
 
@@ -36,10 +36,13 @@ class Candidate:
 
     path: PurePosixPath
     is_script: bool
-    statements: list[ParsedStatement]
+    statements: list[Statement]
     layout: Layout
     defines: frozenset[str]
-    attempts: dict[str, ParsedStatement]
+    attempts: dict[str, Statement]
+    changes: Changes
+    is_older: bool
+    stamps: list[str]
 
     @property
     def is_blank(self) -> bool:
@@ -61,7 +64,7 @@ def read_candidate(
         if (is_python or not is_named_notebook or "\ndef " in text) and any(
             name in text for name in template.steps + template.questions
         ):
-            check_size(len(content) - embedded_size(text), code_mb)
+            check_size(len(text) - embedded_size(text), code_mb)
             if re.search(mentions if is_python else rf"^def (?:{names})\(", text, re.M):
                 return candidate_of(path, script_cells(text), template, code_mb, text)
         if not is_named_notebook:
@@ -70,7 +73,8 @@ def read_candidate(
         raise Unreadable("is empty. Save the notebook and hand it in again")
     if content.startswith(b"%PDF"):
         raise Unreadable("is a PDF under another name")
-    return candidate_of(path, notebook_cells(parse_json(content)), template, code_mb)
+    notebook = parse_json(content)
+    return candidate_of(path, notebook_cells(notebook), template, code_mb, build=build_of(notebook))
 
 
 def embedded_size(script: str) -> int:
@@ -89,8 +93,11 @@ def candidate_of(
     template: Template,
     code_mb: float,
     script: str | None = None,
+    build: object = None,
 ) -> Candidate:
     outline = outline_of(template)
+    stamps = [stamp for cell in cells for stamp in cell.stamps]
+    cells, changes = brought_up_to_date(cells, build, template)
     if script is None:  # In a script, Markdown that looks like code was commented out.
         cells = retyped(cells, outline)
     check_size(sum(len(cell.source) for cell in cells if cell.kind == "code"), code_mb)
@@ -109,8 +116,10 @@ def candidate_of(
         raise Unreadable(TOO_MANY_STATEMENTS)
     defines = frozenset(name for statement in statements for name in statement.binds)
     layout = lay_out(cells, by_cell, outline)
+    counted = attempts(statements, template.steps)
+    is_older = build not in (None, build_of(template.notebook))
     candidate = Candidate(
-        path, script is not None, statements, layout, defines, attempts(statements, template.steps)
+        path, script is not None, statements, layout, defines, counted, changes, is_older, stamps
     )
     check_lab(candidate, template)
     return candidate

@@ -3,14 +3,19 @@
 import json
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import unquote
 
+from lofkit.lofcheck.stamp import STAMP_PATTERN
+from lofkit.payload import without_payload
 from lofkit.read.gather import clean
 from lofkit.read.work import Unreadable
 
 MAX_CELLS = 2000
 MAX_LINES = 50_000
+MAX_PICTURE_BYTES = 8_000_000
 # As git writes them, and as nbdime writes them into Markdown cells.
 MERGE_MARKER = re.compile(r"(^|<b>)<{7} \S", re.M)
 EXPORT_LINE = re.compile(r"^# ?(In ?\[[ \d*]*\]:?|!/.*|(-\*- )?coding[:=].*)$", re.M)
@@ -19,11 +24,15 @@ MERGE_CONFLICT = "has merge markers (<<<<<<<). Resolve the conflict and hand it 
 
 @dataclass(frozen=True)
 class RawCell:
-    """`labels` are the grade id and cell id that it came with, which may be stale or copied."""
+    """`labels` are the grade id and cell id that it came with, which may be stale or copied.
+
+    `stamps` are what passed checks left in its saved output.
+    """
 
     kind: str
     source: str
     labels: tuple[str, ...] = ()
+    stamps: tuple[str, ...] = ()
 
 
 def entry(record: object, *keys: str) -> object:
@@ -32,23 +41,51 @@ def entry(record: object, *keys: str) -> object:
     return record
 
 
+def joined(text: object) -> str | None:
+    """A notebook stores text whole, or as a list of lines."""
+    if isinstance(text, list) and all(isinstance(line, str) for line in text):
+        return "".join(text)
+    return text if isinstance(text, str) else None
+
+
 def raw_cell(cell: object) -> RawCell:
-    source = entry(cell, "source")
-    if isinstance(source, list) and all(isinstance(line, str) for line in source):
-        source = "".join(source)
-    if not isinstance(source, str):
+    if (source := joined(entry(cell, "source"))) is None:
         raise Unreadable("is damaged: a cell has no text. Save it again from Jupyter")
     labels = (
         entry(cell, "metadata", "nbgrader", "grade_id"),
         entry(cell, "metadata", "question"),
         entry(cell, "id"),
+        entry(cell, "metadata", "id"),  # where Colab keeps it
     )
     kind = entry(cell, "cell_type")
     return RawCell(
         "markdown" if kind in ("markdown", "raw", "heading") else "code",
-        clean(source).removeprefix("\ufeff"),
+        with_pictures(
+            without_payload(clean(source)).removeprefix("\ufeff"), entry(cell, "attachments")
+        ),
         tuple(label for label in labels if isinstance(label, str)),
+        tuple(stamps_in(entry(cell, "outputs"))),
     )
+
+
+def stamps_in(outputs: object) -> Iterator[str]:
+    for output in outputs if isinstance(outputs, list) else ():
+        yield from re.findall(STAMP_PATTERN, joined(entry(output, "data", "text/html")) or "")
+
+
+def with_pictures(source: str, attachments: object) -> str:
+    """Put pasted pictures into the text, so that they go wherever it goes."""
+    unused = dict(attachments) if isinstance(attachments, dict) else {}
+
+    def inline(link: re.Match[str]) -> str:
+        bundle = unused.pop(link[1], None) or unused.pop(unquote(link[1]), None)
+        for kind in ("image/png", "image/jpeg", "image/gif", "image/webp"):
+            content = "".join((joined(entry(bundle, kind)) or "").split())
+            if len(content) < MAX_PICTURE_BYTES and re.fullmatch(r"[A-Za-z0-9+/=]+", content):
+                return f"(data:{kind};base64,{content})"
+        return link[0]
+
+    return re.sub(r"\(attachment:([^)\n]{1,200})\)", inline, source) if unused else source
 
 
 def notebook_cells(notebook: Any) -> list[RawCell]:
@@ -94,7 +131,7 @@ def parse_json(content: bytes) -> Any:
 
 
 def script_text(content: bytes) -> str:
-    return clean(content.decode("utf-8-sig", errors="replace"))
+    return without_payload(clean(content.decode("utf-8-sig", errors="replace")))
 
 
 def script_cells(text: str) -> list[RawCell]:

@@ -1,36 +1,57 @@
-"""The files of a submission, from its folder and from the zips inside. Links are not followed."""
+"""The files of a submission, from its folder and the archives inside. Links are not followed."""
 
+import bz2
+import contextlib
+import gzip
 import hashlib
 import io
+import lzma
 import os
 import re
 import stat
+import tarfile
 import zipfile
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from lofkit.read.work import Unreadable
 from lofkit.timestamps import EXCHANGE_FILES
 
 MB = 1 << 20
 MAX_ENTRIES = 2000
-MAX_ZIP_DEPTH = 3
+MAX_ARCHIVE_DEPTH = 3
 MAX_HASHED_BYTES = 256 * MB
 CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "venv", *EXCHANGE_FILES}
-MAY_HOLD_CODE = re.compile(r"\.ipynb(?!.*\.(pdf|html?)$)|\.(json|i?py[w3]?|txt|zip)$|^[^.]*$", re.I)
-HOLDS_NO_WORK = re.compile(r"\.(csv|pyc|png|svg|toml|ini|cfg|lock|db|log|ya?ml)$", re.I)
+MAY_HOLD_CODE = re.compile(r"\.ipynb(?!.*\.(pdf|html?)$)|\.(json|i?py[w3]?|txt)$|^[^.]*$", re.I)
+ARCHIVE = re.compile(r"\.(zip|tar|t[gbx]z2?)$|\.(tar|ipynb|py)(-\d+)?\.(gz|bz2|xz)$", re.I)
+DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+HOLDS_NO_WORK = re.compile(r"\.(csv|tsv|np[yz]|pyc|png|svg|toml|ini|cfg|lock|db|log|ya?ml)$", re.I)
+Members = Iterator[tuple[str, Callable[[], IO[bytes]]]]
 
 
 @dataclass(frozen=True)
 class File:
-    """`content` is None for what we do not open, such as a PDF or a link: `problem` says why."""
+    """`content` is None for what cannot be the lab. Unless it is plain data, `problem` says why."""
 
     path: PurePosixPath
     content: bytes | None
     problem: str = ""
+    opener: Callable[[], IO[bytes]] | None = None
+
+    def read(self, room: int) -> bytes | None:
+        """For the student's code. None if it is larger than `room`, or cannot be opened."""
+        content = self.content
+        if self.opener:
+            with contextlib.suppress(Exception), self.opener() as stream:
+                content = stream.read(room + 1)
+        return content if content is not None and len(content) <= room else None
 
 
 def is_clutter(name: str) -> bool:
@@ -83,7 +104,7 @@ def digest(folder: Path) -> str:
 
 @dataclass
 class Gatherer:
-    """Collects files within one allowance, so that nested zips cannot multiply it."""
+    """Collects files within one allowance, so that nested archives cannot multiply it."""
 
     limit_mb: float
     unwanted: Container[str]
@@ -95,21 +116,29 @@ class Gatherer:
         self.entries += 1
         if self.entries > MAX_ENTRIES:
             raise Unreadable(f"There are over {MAX_ENTRIES} files. Hand in the notebook alone.")
-        if path.name in self.unwanted or HOLDS_NO_WORK.search(path.name):
+        if path.name in self.unwanted:
             return
-        if not MAY_HOLD_CODE.search(path.name):
-            self.files.append(File(path, None, "is not a notebook or a Python file"))
+        is_data = HOLDS_NO_WORK.search(path.name)
+        if is_data or not (MAY_HOLD_CODE.search(path.name) or ARCHIVE.search(path.name)):
+            problem = "" if is_data else "is not a notebook, a Python file, a zip or a tar archive"
+            self.files.append(File(path, None, problem, opener))
             return
         try:
             with opener() as stream:
                 content = self.read(stream)
+            for magic, decompress in DECOMPRESSORS.items():
+                if content.startswith(magic):
+                    content = self.read(decompress(io.BytesIO(content)))
             if content.startswith(b"PK\3\4") or path.suffix.lower() == ".zip":
-                self.expand(path, content, depth + 1)
+                self.expand(path, zip_members(content), depth + 1)
+                self.files.append(File(path, None, "", opener))
+            elif content.startswith(b"ustar", 257):
+                self.expand(path, tar_members(content), depth + 1)
             else:
                 self.files.append(File(path, content))
         except Unreadable:
             raise
-        except Exception as error:  # A damaged zip raises errors of a dozen kinds.
+        except Exception as error:  # A damaged archive raises errors of a dozen kinds.
             reason = getattr(error, "strerror", None) or str(error)[:100]
             self.files.append(File(path, None, f"cannot be opened ({clean(reason)})"))
 
@@ -125,15 +154,29 @@ class Gatherer:
             chunks.append(chunk)
         return b"".join(chunks)
 
-    def expand(self, path: PurePosixPath, content: bytes, depth: int) -> None:
-        if depth > MAX_ZIP_DEPTH:
-            raise ValueError(f"zips are nested more than {MAX_ZIP_DEPTH} deep")
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            for member in sorted(archive.infolist(), key=lambda member: member.filename):
-                parts = [part for part in re.split(r"[/\\]", member.filename) if part.strip(".")]
-                is_folder = member.filename.endswith(("/", "\\"))
-                if parts and not is_folder and not any(map(is_clutter, parts)):
-                    self.add(path.joinpath(*parts), partial(open_member, archive, member), depth)
+    def expand(self, path: PurePosixPath, members: Members, depth: int) -> None:
+        if depth > MAX_ARCHIVE_DEPTH:
+            raise ValueError(f"archives are nested more than {MAX_ARCHIVE_DEPTH} deep")
+        for name, opener in sorted(members, key=lambda member: member[0]):
+            parts = [part for part in re.split(r"[/\\]", clean(name)) if part.strip(".")]
+            if parts and not name.endswith(("/", "\\")) and not any(map(is_clutter, parts)):
+                self.add(path.joinpath(*parts), opener, depth)
+
+
+def tar_members(content: bytes) -> Members:
+    archive = tarfile.TarFile(fileobj=io.BytesIO(content), encoding="utf-8")
+    for member in archive:
+        if member.isreg():
+            yield member.name, partial(archive.extractfile, member)  # type: ignore[misc]
+
+
+def zip_members(content: bytes) -> Members:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    for member in archive.infolist():
+        name = member.filename
+        with contextlib.suppress(UnicodeError):  # macOS writes UTF-8 without saying so
+            name = name.encode("cp437").decode()
+        yield name, partial(open_member, archive, member)
 
 
 def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:

@@ -4,8 +4,8 @@ import functools
 from dataclasses import dataclass
 
 from lofkit.read.formats import entry, script_text
-from lofkit.read.statements import ParsedStatement, parse_statements
-from lofkit.read.work import Template
+from lofkit.read.statements import parse_statements
+from lofkit.read.work import Statement, Template
 
 NO_ANSWER = "YOUR ANSWER HERE"
 
@@ -26,7 +26,7 @@ class Outline:
     by_source: dict[str, str]
     by_line: dict[str, str]
     prompts: dict[str, str]
-    setup: tuple[ParsedStatement, ...]
+    setup: tuple[Statement, ...]
     demonstrations: frozenset[str]
 
 
@@ -75,6 +75,6 @@ def index(
     code.append(
         tuple(p for p in parse_statements(text, "<setup>") if p.text.startswith("if __name__"))
     )
-    setup, *others = code
+    setup, *others = (tuple(each for each in cell if each.code) for cell in code)
     shown = frozenset(statement.text for statements in others for statement in statements)
     return Outline(steps, questions, cells[0][0], places, by_source, by_line, prompts, setup, shown)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from lofkit.read.formats import RawCell
 from lofkit.read.outline import NO_ANSWER, Outline, bare
 from lofkit.read.program import attempts
-from lofkit.read.statements import ParsedStatement
-from lofkit.read.work import Cell
+from lofkit.read.work import Cell, Statement
 
 # A shorter line, such as "$$", may be the student's own though the released notebook has it too.
 TELLING_LENGTH = 12
@@ -22,7 +21,7 @@ class Layout:
 
 
 def lay_out(
-    cells: list[RawCell], statements: list[tuple[ParsedStatement, ...]], outline: Outline
+    cells: list[RawCell], statements: list[tuple[Statement, ...]], outline: Outline
 ) -> Layout:
     homes = step_homes(statements, outline)
     labels = [next(filter(None, map(outline.places.get, cell.labels)), "") for cell in cells]
@@ -43,7 +42,10 @@ def lay_out(
         if index in answer_cells or text in outline.by_source:
             continue
         # Follow the released text line by line, for cells may have been merged or exported.
-        is_prose = cell.kind != "code" or not any(p.compiled or p.writes for p in statements[index])
+        is_prose = cell.kind != "code" or not any(p.code or p.writes for p in statements[index])
+        is_prose &= not any(label.startswith("given-") for label in cell.labels) or bool(
+            labels[index]
+        )
         has_more = False
         for line in cell.source.replace(NO_ANSWER, "").split("\n"):
             key, question = bare(line), outline.prompts.get(place)
@@ -66,9 +68,7 @@ def lay_out(
     return Layout(placed, answers, stray_prose)
 
 
-def step_homes(
-    statements: list[tuple[ParsedStatement, ...]], outline: Outline
-) -> dict[int, list[str]]:
+def step_homes(statements: list[tuple[Statement, ...]], outline: Outline) -> dict[int, list[str]]:
     """The cells that hold the definitions that count, with their steps."""
     cell_of = {id(statement): index for index, cell in enumerate(statements) for statement in cell}
     counted = attempts((statement for cell in statements for statement in cell), outline.steps)

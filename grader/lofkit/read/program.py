@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from lofkit.read.formats import RawCell
 from lofkit.read.outline import Outline
-from lofkit.read.statements import ParsedStatement, parse_statements
+from lofkit.read.statements import parse_statements
 from lofkit.read.work import Statement
 
 INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]+[^\s#]")
@@ -18,14 +18,12 @@ def cell_name(index: int) -> str:
     return f"<cell {index + 1}>"
 
 
-def attempts(
-    statements: Iterable[ParsedStatement], steps: tuple[str, ...]
-) -> dict[str, ParsedStatement]:
+def attempts(statements: Iterable[Statement], steps: tuple[str, ...]) -> dict[str, Statement]:
     """Each step's last definition that is not a stub. A broken one counts only for want of any."""
-    found: dict[str, ParsedStatement] = {}
+    found: dict[str, Statement] = {}
     for statement in statements:
         for step in () if statement.is_stub else statement.binds.intersection(steps):
-            if statement.compiled or step not in found or found[step].error:
+            if statement.code or step not in found or found[step].error:
                 found[step] = statement
     return found
 
@@ -75,10 +73,10 @@ def continues(head: str, tail: str) -> bool:
     return is_cut and is_better and longer.text != before[-1].text
 
 
-def statements_to_run(statements: list[ParsedStatement], outline: Outline) -> list[Statement]:
+def statements_to_run(statements: list[Statement], outline: Outline) -> list[Statement]:
     """The setup, the student's own statements, and the demonstrations that those depend on."""
     steps = set(outline.steps)
-    runnable = [p for p in statements if p.compiled and not (p.is_stub and p.binds <= steps)]
+    runnable = [p for p in statements if p.code and not (p.is_stub and p.binds <= steps)]
     setup = {statement.text for statement in outline.setup}
     first = next((n for n, p in enumerate(runnable) if p.text not in setup), len(runnable))
     runnable = runnable[first:]
@@ -93,12 +91,24 @@ def statements_to_run(statements: list[ParsedStatement], outline: Outline) -> li
     ]:
         for statement in wanted:
             needed |= skipped.pop(statement.text).uses
-    kept = [*outline.setup, *(statement for statement in runnable if statement.text not in skipped)]
-    return [statement.compiled for statement in kept if statement.compiled]
+    return [*outline.setup, *(each for each in runnable if each.text not in skipped)]
 
 
-def written_files(statements: list[ParsedStatement]) -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
-    for name, text, appends in (statement.writes for statement in statements if statement.writes):
-        files[name] = (files.get(name, b"") if appends else b"") + text.encode()
-    return files
+def check_positions(
+    statements: list[Statement], kept: list[Statement], counted: dict[str, Statement]
+) -> dict[str, int]:
+    """How many of `kept` come before each step's check or, without one, up to its definition."""
+    running = set(kept)
+    positions = {}
+    count, waiting = len(kept) - len(running.intersection(statements)), set()
+    for statement in statements:
+        count += statement in running
+        for step in statement.binds.intersection(counted):
+            if counted[step] is statement:
+                positions[step] = count
+                waiting.add(step)
+        if "check" in statement.uses and not statement.is_declaration:
+            checked = {step for step in waiting if step in statement.text}
+            positions |= dict.fromkeys(checked, count)
+            waiting -= checked
+    return positions

@@ -9,7 +9,7 @@ import marshal
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from types import CodeType
 
 from lofkit.read.gather import clean
@@ -27,44 +27,24 @@ MAX_STATEMENTS = 5000
 TOO_MANY_STATEMENTS = f"has over {MAX_STATEMENTS} statements. Delete those that are not needed"
 # Annotations are never evaluated, so a missing import in one does not cost the function.
 FLAGS = __future__.annotations.compiler_flag
-DEFINED_NAME = re.compile(r"^\s*(?:def\s+(\w+)|(\w+)\s*=(?!=))", re.M)
-
-
-@dataclass(frozen=True)
-class ParsedStatement:
-    """A top-level statement. One that does not compile has an `error` in place of `statement`.
-
-    `changes` are names whose values it may alter in place. `unfinished` is a function that does
-    not end in `return` or `raise`. `writes` is a `%%writefile` cell's name, text and append flag.
-    """
-
-    text: str
-    compiled: Statement | None = None
-    error: str = ""
-    binds: frozenset[str] = frozenset()
-    changes: frozenset[str] = frozenset()
-    uses: frozenset[str] = frozenset()
-    star_import: str | None = None
-    is_stub: bool = False
-    unfinished: bool = False
-    writes: tuple[str, str, bool] | None = None
+DEFINED_NAME = re.compile(r"^\s*(?:(?:def|class|type)\s+(\w+)|(\w+)\s*=(?!=))", re.M)
 
 
 @functools.lru_cache(maxsize=1024)
-def parse_statements(source: str, filename: str) -> tuple[ParsedStatement, ...]:
+def parse_statements(source: str, filename: str) -> tuple[Statement, ...]:
     """Cached, because most of a class's cells are the released ones."""
     if writes := written_file(source):
-        return (ParsedStatement(source, writes=writes),)
+        return (Statement(text=source, writes=writes),)
     with warnings.catch_warnings(action="ignore"):
         python, nodes = parse_cell(source)
         if len(nodes) > MAX_STATEMENTS:
             raise Unreadable(TOO_MANY_STATEMENTS)
         data = python.encode()
         offsets = [0, *itertools.accumulate(len(line) + 1 for line in data.split(b"\n"))]
-        statements: list[ParsedStatement] = []
+        statements: list[Statement] = []
         for node in nodes:
             if isinstance(node, Broken):
-                statements.append(broken_statement(node))
+                statements.append(replace(broken_statement(node), is_unparsed=True))
             elif isinstance(node, ast.Return) and statements and lacks_return(statements[-1]):
                 error = SyntaxError("'return' outside function", ("", node.lineno, 0, ""))
                 statements[-1] = broken_statement(
@@ -82,32 +62,36 @@ def parse_statements(source: str, filename: str) -> tuple[ParsedStatement, ...]:
     return tuple(statements)
 
 
-def lacks_return(statement: ParsedStatement) -> bool:
+def lacks_return(statement: Statement) -> bool:
     return statement.unfinished and not re.search(r"\n[ \t]+return\b", statement.text)
 
 
-def broken_statement(broken: Broken) -> ParsedStatement:
+def broken_statement(broken: Broken) -> Statement:
     name = DEFINED_NAME.search(broken.text.strip()[:1000])
     binds = [name[1] or name[2]] if name else []
-    return ParsedStatement(broken.text, error=broken.message, binds=frozenset(binds))
+    return Statement(text=broken.text, error=broken.message, binds=frozenset(binds))
 
 
-def compiled_statement(node: ast.stmt, text: str, source: str, filename: str) -> ParsedStatement:
+def compiled_statement(node: ast.stmt, text: str, source: str, filename: str) -> Statement:
     try:
         code = compile(ast.Module([node], []), filename, "exec", FLAGS, True, optimize=0)
-        compiled = Statement(filename, source, marshal.dumps(code))
+        marshaled = marshal.dumps(code)
     except COMPILER_ERRORS as error:
         return broken_statement(Broken(text, explain(error, source.split("\n"))))
     scope = list(outer_scope(node))
     is_star = isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
     body = node.body if isinstance(node, ast.FunctionDef) else []
-    return ParsedStatement(
+    return Statement(
+        filename,
+        source,
+        marshaled,
         text,
-        compiled,
         binds=frozenset(filter(None, map(bound_name, scope))),
         changes=frozenset(filter(None, map(changed_name, scope))),
         uses=names_in(code),
+        imports=frozenset(imports_in(node) if "import" in text else ()),
         star_import=getattr(node, "module", None) if is_star else None,
+        is_declaration=isinstance(node, ast.FunctionDef | ast.Import | ast.ImportFrom),
         is_stub=is_stub(body),
         unfinished=bool(body) and not isinstance(body[-1], ast.Return | ast.Raise),
     )
@@ -155,6 +139,16 @@ def names_in(code: CodeType) -> frozenset[str]:
         names.update(code.co_names)
         waiting += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
     return frozenset(names)
+
+
+def imports_in(statement: ast.stmt) -> Iterator[str]:
+    """Each name that may be a module. `from a import b` gives a and a.b."""
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module
+            yield from (f"{node.module}.{a.name}" for a in node.names if a.name != "*")
 
 
 def is_stub(body: list[ast.stmt]) -> bool:

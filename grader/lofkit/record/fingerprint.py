@@ -1,14 +1,17 @@
 """Digests of all that marks hang on, so that a changed suite or limit keeps no stale score."""
 
+import functools
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from lofkit.course import Lab
+from lofkit.read.gather import digest
+from lofkit.record.result import Result
 from lofkit.run.readable import folder_of
+from lofkit.versions import installed_versions
 
 
 def digest_of(parts: Iterable[bytes]) -> str:
@@ -44,9 +47,40 @@ def engine_digest(lab: Lab) -> str:
     files = [
         path for name in ("lofkit", "lofref") for path in sorted(folder_of(name).rglob("*.py"))
     ]
-    setup = f"{np.__version__} {lab.course.settings.confinement}"
+    setup = f"{installed_versions()} {lab.course.settings.confinement}"
     return digest_of([setup.encode(), *map(Path.read_bytes, files)])
 
 
-def grader_digest(lab: Lab) -> str:
-    return f"{course_digest(lab)}-{engine_digest(lab)}"
+class Fingerprints:
+    """A result's `grader` is the course's digest, the engine's, and that of the student's ids."""
+
+    def __init__(self, lab: Lab) -> None:
+        self.lab, self.course = lab, course_digest(lab)
+        self.known_ids: dict[str, frozenset[str]] = {}
+
+    @functools.cached_property
+    def engine(self) -> str:
+        return engine_digest(self.lab)
+
+    def own_ids(self, student: str) -> frozenset[str] | None:
+        return self.known_ids.get(student)
+
+    def of(self, student: str) -> str:
+        ids = digest_of(
+            each.encode(errors="replace") for each in sorted(self.own_ids(student) or ())
+        )
+        return f"{self.course}-{self.engine}-{ids}"
+
+    def sign(self, result: Result) -> Result:
+        return replace(result, grader=self.of(result.student))
+
+    def is_valid(self, result: Result) -> bool:
+        """Whether its marks count. They outlast an upgrade of lofkit, until the next grading."""
+        is_ours = result.grader.startswith(self.course)
+        return is_ours and result.work == digest(self.lab.submitted(result.student))
+
+    def is_final(self, result: Result | None) -> bool:
+        """Whether grading again would only repeat it."""
+        if result is None or result.fault or result.provisional:
+            return False
+        return result.grader == self.of(result.student) and self.is_valid(result)

@@ -5,10 +5,11 @@ import json
 import re
 from typing import Any
 
-from lofkit.read.work import Cell, Template
+from lofkit.read.work import Cell, Template, check_cell
 from lofkit.record.result import Result, StepMark
 
 Json = dict[str, Any]
+OLDER_COPY = "**As in the student's copy of the lab. It has been changed since.**"
 
 
 def inert(markdown: str) -> str:
@@ -26,15 +27,13 @@ def new_cell(kind: str, id: str, source: str) -> Json:
 
 
 def banner(result: Result) -> Json:
-    """Students see this in their feedback too, so it names no classmate."""
-    twins = [f"Another submission gives the same {' or '.join(result.claims)}."]
-    notes = [*result.notes, *(twins if result.twins else [])]
+    """Markers may pass this on to the student, so it names no classmate and accuses no one."""
     if result.steps:
-        notes.append(
-            f"Automatic marks: {result.score:g} of {sum(s.points for s in result.steps):g}."
-        )
+        out_of = sum(step.points for step in result.steps)
+        notes = [f"Automatic marks: {result.score:g} of {out_of:g}.", *result.student_notes]
+        notes += ["The grader asked for a look: see `lofkit status`."] if result.reason else []
     else:
-        notes.append("There is no score yet. Any 0 shown here is not a mark.")
+        notes = [*result.notes, "The grader gave no marks. A 0 counts only if given by hand."]
     text = html.escape(" ".join(" ".join(notes).split()))
     style = {"graded": "success", "review": "warning", "ungraded": "danger"}[result.status]
     source = f'<div class="alert alert-{style}"><b>Status: {result.status}.</b> {text}</div>'
@@ -62,8 +61,12 @@ def outputs(mark: StepMark | None) -> list[Json]:
 
 def graded_notebook(template: Template, result: Result) -> str:
     answers = {cell.place: cell for cell in result.cells if not cell.added}
-    marks = {f"check_{mark.name}": mark for mark in result.steps}
+    marks = {check_cell(mark.name): mark for mark in result.steps}
     known = {cell["id"] for cell in template.notebook["cells"]}
+    prompts = template.prompt_cells
+    as_seen = {
+        prompts[name]["id"]: text for name, text in result.old_prompts.items() if name in prompts
+    }
     added: dict[str, list[Json]] = {}
     for number, extra in enumerate(cell for cell in result.cells if cell.added):
         kind = "code" if extra.kind == "code" else "markdown"
@@ -74,6 +77,8 @@ def graded_notebook(template: Template, result: Result) -> str:
         role = cell["metadata"].get("nbgrader", {})
         if cell["id"] in answers:
             cell = cell | {"source": shown(answers[cell["id"]], cell["cell_type"])}
+        elif cell["id"] in as_seen:
+            cell = cell | {"source": f"{OLDER_COPY}\n\n{inert(as_seen[cell['id']])}"}
         elif role.get("grade") and not role.get("solution"):
             cell = cell | {"outputs": outputs(marks.get(cell["id"]))}
         cells += [cell, *added.get(cell["id"], [])]

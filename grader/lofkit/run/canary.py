@@ -8,16 +8,11 @@ from pathlib import Path
 from lofkit.errors import UserError
 from lofkit.lofcheck.calls import Calls
 from lofkit.read.work import Statement, Work
-from lofkit.run.confine import kernel_can_confine
 from lofkit.run.forkserver import ForkServer
 from lofkit.run.readable import folder_of
 from lofkit.run.sandbox import Sandbox
+from lofkit.run.support import WAYS_FORWARD
 
-WAYS_FORWARD = (
-    "Grade in a Linux container or virtual machine (kernel 5.13 or later, with Landlock), or in "
-    'WSL2. Or, if you trust every submission with all your files, set confinement = "none" in '
-    "lofkit.toml."
-)
 CANARY = """
 import os, socket
 
@@ -30,33 +25,34 @@ def allowed(action):
 """
 
 
-def require_support(confinement: str) -> None:
-    if confinement == "kernel" and not kernel_can_confine():
-        raise UserError(f"This system cannot confine students' code. {WAYS_FORWARD}")
-    if confinement == "user" and os.geteuid() != 0:
-        raise UserError('confinement = "user" needs root. Set it to "kernel" in lofkit.toml.')
-
-
 def prove_confinement(server: ForkServer, course: Path) -> None:
     if server.confinement == "none":
         return
     secrets = [course / "lofkit.toml", folder_of("lofref") / "__init__.py"]
     secrets += [folder_of(f"lofkit.{name}") / "__init__.py" for name in ("suites", "solutions")]
+    if Path(f"/proc/{os.getpid()}").exists():
+        secrets.append(Path(f"/proc/{os.getpid()}/root{course}/lofkit.toml"))
+        secrets.append(Path(f"/proc/{os.getpid()}/cwd/lofkit.toml"))
     statement = Statement("<cell 1>", CANARY, marshal.dumps(compile(CANARY, "<cell 1>", "exec")))
     with (
         tempfile.TemporaryDirectory() as outside,
         Sandbox(server, Work([statement], [], frozenset()), ()) as sandbox,
     ):
         forbidden = {f"read {path}": f"open({str(path)!r}).close()" for path in secrets} | {
-            "read the grader's environment": f"open('/proc/{os.getpid()}/environ').read()",
+            "read the grader's memory": f"open('/proc/{os.getpid()}/mem').close()",
             "write outside its folder": f"open({outside + '/canary'!r}, 'w').close()",
             "signal the grader": f"os.kill({os.getpid()}, 0)",
             "start a process": "os.fork() or os._exit(0)",
         }
-        if server.confinement == "kernel":
+        if server.confinement == "kernel":  # file modes alone do not hide these everywhere
+            environment = f"open('/proc/{os.getpid()}/environ').read()"
+            forbidden["read the grader's environment"] = environment
             forbidden["open a socket"] = "socket.socket(type=socket.SOCK_DGRAM).close()"
         actions = ["open('canary', 'w').close()", *forbidden.values()]
-        control, *answers = sandbox(Calls("allowed", [[action] for action in actions]))
+        try:
+            control, *answers = sandbox(Calls("allowed", [[action] for action in actions]))
+        except (RuntimeError, OSError, EOFError):  # the kernel turned down some restriction
+            control, answers = "no", []
     if control != "yes" or len(answers) != len(forbidden):
         raise UserError(f"A confined worker does not run on this system. {WAYS_FORWARD}")
     if gaps := [what for what, answer in zip(forbidden, answers, strict=True) if answer != "no"]:

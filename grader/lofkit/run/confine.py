@@ -12,15 +12,13 @@ from typing import Any
 
 import psutil
 
-from lofkit.run.readable import library_folders, readable_paths
+from lofkit.run.forkserver import NOBODY
+from lofkit.run.readable import PROC_FILES, library_folders, readable_paths
+from lofkit.run.support import PROTECTIONS as PROTECTIONS
+from lofkit.run.support import best_confinement as best_confinement
 from lofkit.settings import Limits
 
-PROTECTIONS = {
-    "kernel": "Landlock, seccomp and resource limits",
-    "user": "the user nobody, file modes and resource limits",
-    "none": "time and size limits only. The code ran with all your rights",
-}
-NOBODY = 65534
+MAX_OPEN_FILES = 64
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
 
@@ -33,22 +31,9 @@ HARMLESS_CALLS = """
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
     poll ppoll select pselect6 nanosleep clock_nanosleep sched_yield sched_getaffinity getcpu
     clock_gettime clock_getres gettimeofday time times getrusage getrandom uname sysinfo getrlimit
+    pipe pipe2 sendfile umask setitimer getitimer alarm statfs fstatfs
     getpid gettid getppid getuid geteuid getgid getegid exit exit_group
 """.split()  # noqa: SIM905
-
-
-def kernel_can_confine() -> bool:
-    if sys.platform != "linux":
-        return False
-    import landlockpy
-    import seccompy
-
-    return landlockpy.supported() and seccompy.supported()
-
-
-def best_confinement() -> str:
-    """For running the kit's own code, which needs no protection to be safe."""
-    return "kernel" if kernel_can_confine() else "none"
 
 
 def file_rules(course: Path, scratch: Path) -> Any:
@@ -63,8 +48,29 @@ def file_rules(course: Path, scratch: Path) -> Any:
     for folder in library_folders():
         rules.allow_path(folder, AccessFS.READ_DIR)  # an import lists the folder
     rules.allow_path(os.devnull, read | write)
-    rules.allow_path(scratch, read | write | change | AccessFS.READ_DIR)
+    rules.allow_path(scratch, read | write | change | AccessFS.READ_DIR | AccessFS.REFER)
+    rules.allow_path("/proc", read)  # until `narrow_proc`
     return rules
+
+
+def narrow_proc(beside_proc: list[str]) -> None:
+    """Add a second, small layer of rules, since a worker's own /proc files exist only now."""
+    import fcntl
+
+    from landlockpy import AccessFS, AccessNet, Ruleset
+
+    handled = AccessFS.READ_FILE | AccessFS.REFER
+    with Ruleset(handled_fs=handled, handled_net=AccessNet.NONE) as rules:
+        for folder in beside_proc:
+            rules.allow_path(folder, handled)
+        for path in PROC_FILES:
+            with contextlib.suppress(OSError):
+                # A rule names an inode, which /proc keeps only while the file is open.
+                held = os.open(path, os.O_PATH)
+                fcntl.fcntl(held, fcntl.F_DUPFD, MAX_OPEN_FILES)
+                os.close(held)
+                rules.allow_path(path, AccessFS.READ_FILE)
+        rules.restrict()
 
 
 def call_filter() -> Any:
@@ -102,15 +108,18 @@ class Confinement:
         self.kind, self.rules, self.filter = kind, None, None
         if kind == "kernel":
             self.rules, self.filter = file_rules(course, scratch), call_filter()
+            top = (entry for entry in os.scandir("/") if entry.is_dir(follow_symlinks=False))
+            self.beside_proc = [entry.path for entry in top if entry.name != "proc"]
         elif kind == "user":
             import seccompy
 
             os.chown(scratch, NOBODY, NOBODY)
-            self.filter = call_filter() if seccompy.supported() else None
+            with contextlib.suppress(OSError):
+                self.filter = call_filter() if seccompy.supported() else None
         self.limits = {
             resource.RLIMIT_FSIZE: limits.file_mb * 2**20,
             resource.RLIMIT_CPU: limits.total_cpu_seconds + 5,
-            resource.RLIMIT_NOFILE: 64,
+            resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
             resource.RLIMIT_CORE: 0,
         }
         if sys.platform == "linux":
@@ -133,6 +142,8 @@ class Confinement:
             self.rules.close()
         os.closerange(3, keep)
         os.closerange(keep + 1, 1024)
+        if self.rules:
+            narrow_proc(self.beside_proc)
         for kind, wanted in self.limits.items():
             hard = resource.getrlimit(kind)[1]
             limit = int(wanted) if hard == resource.RLIM_INFINITY else min(int(wanted), hard)

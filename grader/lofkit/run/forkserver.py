@@ -1,6 +1,11 @@
-"""The judge's handle on its zygote: it starts one worker at a time, in an empty scratch folder."""
+"""The judge's handle on the process that workers fork from.
 
+It starts one worker at a time, in an empty scratch folder.
+"""
+
+import contextlib
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -19,6 +24,8 @@ INHERITED = (
 )
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 FIXED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg", "MALLOC_ARENA_MAX": "1"}
+NOBODY = 65534
+WORKING_FOLDER = "lab"  # inside the scratch folder, so that ../data exists too
 
 
 class ForkServer:
@@ -42,10 +49,14 @@ class ForkServer:
     def start_worker(self, files: Mapping[str, bytes]) -> tuple[int, socket.socket]:
         """A new worker's process id and pipe."""
         self.empty_scratch()
+        folder = self.scratch / WORKING_FOLDER
+        folder.mkdir()
         for name, content in files.items():
-            path = self.scratch / Path(name).name
-            path.write_bytes(content)
-            path.chmod(0o644)
+            with contextlib.suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
+        for path in self.scratch.rglob("*") if self.confinement == "user" else ():
+            os.chown(path, NOBODY, NOBODY)
         ours, theirs = socket.socketpair()
         with theirs:
             sendfds(self.channel, [theirs.fileno()])
@@ -58,9 +69,11 @@ class ForkServer:
 
     def empty_scratch(self) -> None:
         for entry in list(os.scandir(self.scratch)):
-            if not entry.is_dir(follow_symlinks=False):
-                Path(entry).unlink()
-            else:  # these tools cope with any depth and any mode, which rmtree does not
+            try:
+                shutil.rmtree(entry) if entry.is_dir(follow_symlinks=False) else Path(
+                    entry
+                ).unlink()
+            except (OSError, RecursionError):  # these tools cope with any depth and any mode
                 subprocess.run(["chmod", "-R", "u+rwx", entry.path], check=False)
                 subprocess.run(["rm", "-rf", entry.path], check=True)
 

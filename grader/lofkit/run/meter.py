@@ -16,7 +16,15 @@ class Stop(Exception):
     """The worker must go. The message completes "Your function ..."."""
 
 
-class Stalled(Stop):
+class OutOfMemory(Stop):
+    """It needed more memory than it may have."""
+
+
+class TooSlow(Stop):
+    """It ran out of time."""
+
+
+class Stalled(TooSlow):
     """Stopped by the wall clock, which a very busy machine can cause too."""
 
 
@@ -47,7 +55,7 @@ class Meter:
         if self.cpu_before_call is None:
             self.cpu_before_call = cpu
         if cpu - self.cpu_before_call > (limit := self.limits.call_cpu_seconds * patience):
-            raise Stop(f"was stopped after {limit:g} s of computing, as if a loop never ends")
+            raise TooSlow(f"was stopped after {limit:g} s of computing, as if a loop never ends")
         if time.monotonic() - self.call_began > (limit := self.limits.call_wall_seconds * patience):
             raise Stalled(f"was stopped after {limit:g} s without a result")
         if threads > MAX_THREADS:

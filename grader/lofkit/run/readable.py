@@ -1,6 +1,7 @@
 """Which files a worker may read: Python and its libraries, without the kit or the course."""
 
 import importlib.util
+import mimetypes
 import site
 import sys
 import sysconfig
@@ -8,7 +9,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 SYSTEM_LIBRARIES = ("/usr/lib", "/usr/lib64", "/lib", "/lib64", f"{sys.base_prefix}/lib")
-SYSTEM_DATA = ("/usr/share/zoneinfo", "/usr/share/fonts", "/etc/ld.so.cache", "/dev/urandom")
+# What libraries look up: fonts, time zones, file types, and how much machine there is.
+SYSTEM_DATA = (
+    *("/usr/share/zoneinfo", "/usr/share/fonts", "/etc/ld.so.cache", "/dev/urandom"),
+    *("/etc/localtime", "/etc/timezone", "/etc/os-release", *mimetypes.knownfiles),
+    *("/sys/devices/system/cpu", "/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu/cpu.cfs_quota_us"),
+    "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
+)
+PROC_FILES = (
+    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat"),
+    *("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status"),
+)
 
 
 def folder_of(package: str) -> Path:

@@ -1,49 +1,64 @@
 """One submission's code in a worker, which is replaced whenever it has to be stopped."""
 
-import json
-import pickle
-import socket
-import struct
-from collections.abc import Iterator
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from lofkit.lofcheck.calls import Calls
-from lofkit.lofcheck.encoding import RESULT_TYPES, decode
 from lofkit.lofcheck.values import Raised, Stopped
-from lofkit.read.work import Work
+from lofkit.read.dependencies import Dependencies
+from lofkit.read.work import Statement, Work
+from lofkit.run.channel import Channel
 from lofkit.run.forkserver import ForkServer
-from lofkit.run.meter import Meter, Stalled, Stop
-from lofkit.run.watch import SIGHTINGS
-from lofkit.run.worker import Load
+from lofkit.run.meter import Meter, OutOfMemory, Stalled, Stop, TooSlow
+from lofkit.run.requests import Import, Load, Request
 
-HEADER = struct.Struct("!i")  # multiprocessing's framing, which the worker's end speaks
-LOOK_EVERY_SECONDS = 0.05
-MAX_PARTS = 200_000
+SLOW_SECONDS = 0.5
+IMPORT_PATIENCE = 10
+# A step that ran out of time once will most likely do so again, and need not take as long.
+PATIENCE_AFTER_A_STOP = 0.25
+LIMITS = {
+    "PermissionError": "In grading, code can use only the files that were handed in. "
+    "It has no network, and cannot start other processes.",
+    "ModuleNotFoundError": "In grading, code can import only the libraries that are installed "
+    "for the course, and modules that were handed in.",
+}
 
 
-def decode_reply(frame: bytes) -> tuple[Any, set[str]]:
-    """A result, and what the worker was seen to try. Raises ValueError on anything else."""
-    if frame.count(b",") > MAX_PARTS:
-        raise ValueError("too many parts")
-    try:
-        result, seen = json.loads(frame)
-        return decode(result, RESULT_TYPES), {kind for kind in SIGHTINGS if kind in seen}
-    except (TypeError, KeyError, OverflowError, RecursionError) as error:
-        raise ValueError("not a reply") from error
+@dataclass
+class History:
+    """What a submission's workers have shown, so that none of them pays for it again."""
+
+    seconds: dict[Statement, float] = field(default_factory=dict)
+    stopped: set[Statement] = field(default_factory=set)
+    too_slow: set[str] = field(default_factory=set)
+    can_import: bool = True
 
 
 class Sandbox:
-    """A `Caller`. Statements that stop a worker are passed over by the next one."""
+    """A `Caller` that runs `statements`, by default all of the work's.
 
-    def __init__(self, server: ForkServer, work: Work, steps: tuple[str, ...]) -> None:
+    `errors` are the exceptions of each statement and called function. `stalled` are those that
+    the wall clock stopped.
+    """
+
+    def __init__(
+        self,
+        server: ForkServer,
+        work: Work,
+        steps: tuple[str, ...],
+        history: History | None = None,
+        statements: Sequence[Statement] | None = None,
+    ) -> None:
         self.server, self.work, self.steps = server, work, steps
+        self.history = history or History()
+        self.statements = work.statements if statements is None else statements
         self.meter = Meter(server.limits, server.scratch)
-        self.statements = list(work.statements)
-        self.pipe: socket.socket | None = None
-        self.pid, self.buffer = 0, bytearray()
-        self.seen: set[str] = set()
-        self.errors: list[Raised] = []
-        self.stalled = False
+        self.channel: Channel | None = None
+        self.errors: defaultdict[Statement | str, list[Raised]] = defaultdict(list)
+        self.stalled: set[Statement | str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -52,101 +67,88 @@ class Sandbox:
         self.end_worker()
 
     def __call__(self, calls: Calls) -> list[Any]:
-        while not self.pipe:
-            self.start_worker()
+        while not self.channel:
+            self.load()
+        is_suspect = calls.name in self.history.too_slow
+        patience = min(calls.patience, PATIENCE_AFTER_A_STOP) if is_suspect else calls.patience
         results: list[Any] = []
         try:
-            for result in self.ask(calls, len(calls.arguments), calls.patience, calls.memory_mb):
+            for result in self.ask(calls, [calls.name] * len(calls.arguments), patience):
                 results.append(result)
             self.meter.check_scratch()
         except Stop as stop:
-            self.stalled |= isinstance(stop, Stalled)
-            self.end_worker()
-            results = [*results[: len(calls.arguments) - 1], Stopped(str(stop))]
+            self.stop(calls.name, stop)
+            if isinstance(stop, TooSlow):
+                self.history.too_slow.add(calls.name)
+            stopped = Stopped(str(stop), out_of_memory=isinstance(stop, OutOfMemory))
+            results = [*results[: len(calls.arguments) - 1], stopped]
         return results
 
-    def start_worker(self) -> None:
+    def load(self) -> None:
+        """Start a worker and run the statements. If there is no worker afterward, try again.
+
+        A slow statement runs a second time only if a step needs it, and only once all the others
+        have been tried. So the statements that stop a worker do not multiply its cost.
+        """
+        history = self.history
+        live = [each for each in self.statements if each not in history.stopped]
+        slow = {each for each in live if history.seconds.get(each, 0) > SLOW_SECONDS}
+        needed = slow and slow.intersection(
+            [*self.work.setup, *Dependencies(live).of(self.work.started)]
+        )
+        is_trial = bool(needed) and not history.seconds.keys() >= set(live)
+        self.run([each for each in live if each not in slow or (each in needed and not is_trial)])
+        if is_trial:
+            self.end_worker()
+
+    def run(self, statements: list[Statement]) -> None:
         self.meter.check_budget()
-        self.pid, self.pipe = self.server.start_worker(self.work.files)
-        self.pipe.settimeout(LOOK_EVERY_SECONDS)
-        self.buffer.clear()
-        self.meter.begin_call()
+        pid, pipe = self.server.start_worker(self.work.files)
+        self.channel = Channel(pid, pipe, self.meter)
         try:
-            self.receive(100, patience=10)  # sent before any of the student's code runs
+            self.channel.await_confinement()
         except Stop:
             raise RuntimeError("a worker could not be started and confined") from None
-        done = 0
+        if self.work.libraries and self.history.can_import:
+            try:
+                list(self.ask(Import(self.work.libraries), [""], IMPORT_PATIENCE))
+            except Stop:
+                self.history.can_import = False
+                return self.end_worker()
+        request = Load([(each.filename, each.source, each.code) for each in statements], self.steps)
+        done, began = 0, time.monotonic()
         try:
-            for _ in self.ask(Load(self.statements, self.steps), len(self.statements)):
+            for _ in self.ask(request, statements):
                 self.meter.check_scratch()
-                done += 1
+                self.history.seconds[statements[done]] = time.monotonic() - began
+                done, began = done + 1, time.monotonic()
         except Stop as stop:
-            self.stalled |= isinstance(stop, Stalled)
-            self.end_worker()
-            del self.statements[done]
-
-    def end_worker(self) -> None:
-        if self.pipe:
-            self.pipe.close()
-            self.pipe = None
-            self.meter.cpu_of_ended_workers += self.server.end_worker()
+            self.stop(statements[done], stop)
+            self.history.stopped.add(statements[done])
+        return None
 
     def ask(
-        self, request: Load | Calls, count: int, patience: float = 1, memory_mb: float | None = None
+        self, request: Request, sources: Sequence[Statement | str], patience: float = 1
     ) -> Iterator[Any]:
-        limits = self.server.limits
-        room = int(limits.reply_mb * 2**20)
-        self.meter.check_budget()
-        self.meter.begin_call()
-        self.send(pickle.dumps(request, pickle.HIGHEST_PROTOCOL), patience)
-        for _ in range(count):
-            frame = self.receive(room, patience)
-            room -= len(frame)
-            try:
-                result, seen = decode_reply(frame)
-            except ValueError:
-                raise Stop("returned something that could not be read as data") from None
-            self.seen |= seen
+        """One reply for each of `sources`."""
+        assert self.channel
+        replies = self.channel.ask(request, len(sources), patience)
+        for source, result in zip(sources, replies, strict=True):
             if isinstance(result, Raised):
                 if result.kind == "MemoryError":  # what it holds may starve the next step
-                    raise Stop(f"needed more than {memory_mb or limits.memory_mb:g} MB of memory")
-                self.errors.append(result)
+                    limit = getattr(request, "memory_mb", None) or self.server.limits.memory_mb
+                    raise OutOfMemory(f"needed more than {limit:g} MB of memory")
+                result = replace(result, limit=LIMITS.get(result.kind, ""))
+                self.errors[source].append(result)
             yield result
-            self.meter.begin_call()
 
-    def send(self, content: bytes, patience: float) -> None:
-        assert self.pipe
-        unsent = memoryview(HEADER.pack(len(content)) + content)
-        while unsent:
-            try:
-                unsent = unsent[self.pipe.send(unsent) :]
-            except TimeoutError:
-                self.meter.check(self.pid, patience)
-            except ConnectionError:
-                raise Stop("ended the Python process") from None
+    def stop(self, source: Statement | str, stop: Stop) -> None:
+        if isinstance(stop, Stalled):
+            self.stalled.add(source)
+        self.end_worker()
 
-    def receive(self, room: int, patience: float) -> bytes:
-        self.fill(HEADER.size, patience)
-        (size,) = HEADER.unpack_from(self.buffer)
-        if not 0 <= size <= room:
-            raise Stop(f"returned more than {self.server.limits.reply_mb:g} MB")
-        self.fill(end := HEADER.size + size, patience)
-        frame = bytes(self.buffer[HEADER.size : end])
-        del self.buffer[:end]
-        return frame
-
-    def fill(self, size: int, patience: float) -> None:
-        assert self.pipe
-        while len(self.buffer) < size:
-            try:
-                chunk = self.pipe.recv(1 << 16)
-            except TimeoutError:
-                self.meter.check(self.pid, patience)
-                continue
-            except ConnectionError:
-                chunk = b""
-            if not chunk:
-                raise Stop("ended the Python process")
-            self.buffer += chunk
-            if len(self.buffer) < size:  # a trickle of bytes must not escape the limits
-                self.meter.check(self.pid, patience)
+    def end_worker(self) -> None:
+        if self.channel:
+            self.channel.pipe.close()
+            self.channel = None
+            self.meter.cpu_of_ended_workers += self.server.end_worker()

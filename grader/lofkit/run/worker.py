@@ -1,6 +1,7 @@
 """The process that runs a student's code. It gets inputs, and returns plain data."""
 
 import builtins
+import contextlib
 import json
 import linecache
 import marshal
@@ -8,10 +9,10 @@ import os
 import pickle
 import random
 import sys
+import tracemalloc
 import types
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -25,16 +26,15 @@ from lofkit.lofcheck.runtime.errors import describe_error
 from lofkit.lofcheck.runtime.output import Silence
 from lofkit.lofcheck.runtime.perform import perform
 from lofkit.lofcheck.values import Opaque
-from lofkit.read.work import Statement
-from lofkit.run.watch import Watch
+from lofkit.run.requests import Import, Load, Request
 
 
-@dataclass(frozen=True)
-class Load:
-    """A request to run statements, after which `steps` name the last function given to each."""
+class NoKit:
+    """An import finder that hides the reference and the suites, even without confinement."""
 
-    statements: list[Statement]
-    steps: tuple[str, ...]
+    def find_spec(self, name: str, *_: Any) -> None:
+        if name.partition(".")[0] in ("lofref", "lofkit"):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 class Inert(types.ModuleType):
@@ -65,16 +65,22 @@ def notebook_namespace() -> dict[str, Any]:
     return vars(main)
 
 
-def load(request: Load, namespace: dict[str, Any], scratch: Path) -> Iterator[Any]:
+def import_all(request: Import) -> Iterator[None]:
+    for name in request.modules:
+        with contextlib.suppress(BaseException), warnings.catch_warnings(action="ignore"):
+            __import__(name)
+    yield None
+
+
+def load(request: Load, namespace: dict[str, Any], folder: Path) -> Iterator[Any]:
     functions: dict[str, Any] = {}
-    for statement in request.statements:
-        name = statement.filename
-        linecache.cache[name] = (0, None, statement.source.splitlines(keepends=True), name)
-        os.chdir(scratch)
+    for name, source, code in request.statements:
+        linecache.cache[name] = (0, None, source.splitlines(keepends=True), name)
         outcome = None
         try:
+            os.chdir(folder)
             with warnings.catch_warnings(action="ignore"):
-                exec(marshal.loads(statement.code), namespace)
+                exec(marshal.loads(code), namespace)
         except BaseException as error:
             outcome = describe_error(error, namespace)
         functions |= {
@@ -83,28 +89,33 @@ def load(request: Load, namespace: dict[str, Any], scratch: Path) -> Iterator[An
         yield outcome
     # A trial such as `densities = densities(d, n)` must not cost the step.
     namespace.update(functions)
+    tracemalloc.stop()  # what it has seen would count against a step's memory limit
 
 
-def reply(result: Any, seen: set[str]) -> bytes:
+def reply(result: Any) -> bytes:
     try:
-        return json.dumps([encode(result), sorted(seen)]).encode()
+        return json.dumps(encode(result)).encode()
     except (MemoryError, RecursionError):
-        return reply(Opaque("too large to send"), seen)
+        return reply(Opaque("too large to send"))
 
 
-def serve(connection: Connection, scratch: Path, canvas: Canvas) -> None:
+def serve(connection: Connection, folder: Path, canvas: Canvas) -> None:
     """Answer each statement and each call with one reply, until the judge hangs up."""
     namespace = notebook_namespace()
-    sys.path.append(str(scratch))
-    watch = Watch(scratch)
+    sys.path.insert(0, str(folder))
+    sys.meta_path.insert(0, NoKit())
     while True:
-        request: Load | Calls = pickle.loads(connection.recv_bytes())
-        os.chdir(scratch)
+        request: Request = pickle.loads(connection.recv_bytes())
+        os.chdir(folder)
         random.seed(0)
         np.random.seed(0)
-        if isinstance(request, Load):
-            results = load(request, namespace, scratch)
-        else:
-            results = perform(request, namespace, canvas)
+        results: Iterator[Any]
+        match request:
+            case Import():
+                results = import_all(request)
+            case Load():
+                results = load(request, namespace, folder)
+            case Calls():
+                results = perform(request, namespace, canvas)
         for result in results:
-            connection.send_bytes(reply(result, watch.seen))
+            connection.send_bytes(reply(result))

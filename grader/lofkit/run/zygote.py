@@ -5,13 +5,16 @@ student's work: those travel on each worker's own pipe.
 """
 
 import gc
+import multiprocessing
 import os
 import random
 import shutil
 import signal
 import socket
 import sys
+import threading
 from multiprocessing.connection import Connection
+from multiprocessing.context import BaseContext
 from multiprocessing.reduction import recvfds
 from pathlib import Path
 from typing import Any, NoReturn
@@ -21,6 +24,7 @@ from lofkit.lofcheck.runtime.canvas import Canvas
 from lofkit.lofcheck.runtime.perform import perform
 from lofkit.lofcheck.values import Axes
 from lofkit.run.confine import Confinement
+from lofkit.run.forkserver import WORKING_FOLDER
 from lofkit.run.worker import reply, serve
 
 
@@ -44,11 +48,18 @@ def warm_up() -> Canvas:
     canvas = Canvas()
     for calls in (Calls("plot", [[Axes()]] * 8), Calls("table", [[]] * 8)):
         for result in perform(calls, {"plot": plot, "table": table}, canvas):
-            reply(result, set())
+            reply(result)
     canvas.empty_axes()
     # An unseeded default_rng() then follows `random`, so marks repeat from run to run.
     np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
     return canvas
+
+
+def use_thread_locks() -> None:
+    """A worker is one process, with no shared memory. Thread pools ask for these all the same."""
+    for name in ("Lock", "RLock", "Semaphore", "BoundedSemaphore", "Event"):
+        setattr(BaseContext, name, staticmethod(getattr(threading, name)))
+        setattr(multiprocessing, name, getattr(threading, name))
 
 
 def become_worker(pipe: int, confinement: Confinement, scratch: Path, canvas: Canvas) -> NoReturn:
@@ -58,7 +69,7 @@ def become_worker(pipe: int, confinement: Confinement, scratch: Path, canvas: Ca
         confinement.enter(keep=pipe)
         connection = Connection(pipe)
         connection.send_bytes(b"confined")
-        serve(connection, scratch, canvas)
+        serve(connection, scratch / WORKING_FOLDER, canvas)
     finally:
         os._exit(1)
 
@@ -73,6 +84,8 @@ def main() -> None:
         os.environ.clear()
         os.environ.update(HOME=str(scratch), TMPDIR=str(scratch), JOBLIB_MULTIPROCESSING="0")
         sys.dont_write_bytecode = True
+        use_thread_locks()
+        sys.setrecursionlimit(3000)  # as in a notebook
         gc.freeze()
         while True:
             (pipe,) = recvfds(channel, 1)

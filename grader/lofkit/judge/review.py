@@ -1,0 +1,93 @@
+"""Why a lost step may not be the student's fault. That asks for a review, and earns nothing."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lofkit.lofcheck.values import Raised
+from lofkit.read.dependencies import Dependencies
+from lofkit.read.work import PassedCheck, Statement
+from lofkit.run.sandbox import Sandbox
+from lofkit.versions import describe, installed_versions
+
+# A script carries no word of its versions. These went without a hint in their error message.
+RETIRED_NAMES = re.compile(
+    r"\b(was removed|deprecated alias)\b|'(trapz|in1d|row_stack|cumproduct|simps|cumtrapz|"
+    r"applymap|iteritems|get_cmap|ptp|itemset|tostring)'|'DataFrame' .* 'append'"
+)
+PARSE_ANY_PYTHON = "import sys, libcst; libcst.parse_module(sys.stdin.buffer.read())"
+MAX_PARSES = 3
+
+
+@dataclass(frozen=True)
+class Concern:
+    """With `may_pass`, grading again may help: the cause lies in the machine, not in the work."""
+
+    for_instructor: str
+    for_student: str
+    may_pass: bool = False
+
+
+def concerns(step: str, sandbox: Sandbox, dependencies: Dependencies) -> Iterator[Concern]:
+    """From what happened to a step that lost marks, and to the statements that it relies on."""
+    work, needed = sandbox.work, dependencies.of([step])
+    if step in work.changed_steps:
+        yield Concern(
+            f"This is an older copy of the lab, and {step} has been changed or added since.",
+            f"{step} has been changed or added since you got your copy of the lab.",
+        )
+    if not sandbox.stalled.isdisjoint([step, *needed]):
+        yield Concern(
+            f"The wall clock stopped {step}. If the machine was busy, grade again.",
+            f"{step} gave no result in time. A busy grading machine can cause that.",
+            may_pass=True,
+        )
+    own = sandbox.errors[step]
+    earlier = [error for each in needed for error in sandbox.errors[each]] if own else []
+    yield from filter(None, (error_concern(step, error) for error in (*earlier, *own)))
+    names = dependencies.names([step])
+    broken = [each for each in work.broken if each.binds & names]
+    if any(map(is_newer_python, broken[-MAX_PARSES:])):
+        python = f"Python {installed_versions()['Python']}"
+        text = f"{step} uses syntax from a newer Python. Grading runs on {python}."
+        yield Concern(text, text)
+
+
+def error_concern(step: str, error: Raised) -> Concern | None:
+    cause = f"{step} met {error.kind[:40]}: {' '.join(error.message.split())[:120].rstrip('.')}."
+    if error.kind == "ModuleNotFoundError":
+        advice = "If that is a library that you allow, install it and grade again."
+        return Concern(f"{cause} {advice}", error.limit, may_pass=True)
+    if error.limit:
+        return Concern(f"{cause} {error.limit}", error.limit)
+    if error.kind == "FileNotFoundError":
+        return Concern(cause, f"{step} needs a file that was not found among those handed in.")
+    if error.kind in ("AttributeError", "ImportError") and RETIRED_NAMES.search(error.message):
+        text = f"{step} uses a name that only older versions of a library have."
+        return Concern(f"{cause} Only older versions of the library have that name.", text)
+    return None
+
+
+def is_newer_python(statement: Statement) -> bool:
+    """LibCST parses the newest grammar. It runs apart, since odd code may crash or stall it."""
+    if not statement.is_unparsed:
+        return False
+    command, text = [sys.executable, "-P", "-c", PARSE_ANY_PYTHON], f"{statement.text}\n".encode()
+    try:
+        return not subprocess.run(command, input=text, capture_output=True, timeout=30).returncode
+    except subprocess.TimeoutExpired:
+        return False
+
+
+def contradiction(check: PassedCheck) -> Concern:
+    """For a step that the notebook shows passing, and that fails the same cases here."""
+    ours = installed_versions()
+    theirs = {name: str(check.versions[name])[:20] for name in ours if name in check.versions}
+    differing = {name: version for name, version in theirs.items() if version != ours[name]}
+    text = f"{check.step} passed its check in the notebook, but fails a public case in grading."
+    if differing:
+        here = {name: ours[name] for name in differing}
+        text += f" The notebook ran on {describe(differing)}, and grading on {describe(here)}."
+    return Concern(text, text)
