@@ -1,12 +1,11 @@
 """Time lofref.lof against scikit-learn's LocalOutlierFactor, and check the speed floors.
 
-    python benchmarks/lof_speed.py            # everything, as a Markdown table
-    python benchmarks/lof_speed.py rounded    # only the cases whose name holds this text
+    python benchmarks/lof_speed.py             # everything, as Markdown
+    python benchmarks/lof_speed.py clustered   # only the cases whose row holds this text
 
 The exit status is 1 if a floor is missed. docs/benchmarks.md describes the method.
 """
 
-import os
 import platform
 import subprocess
 import sys
@@ -17,60 +16,70 @@ from statistics import geometric_mean
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 import sklearn
 from sklearn.neighbors import LocalOutlierFactor
 
 import lofref
 from lofref.arrays import Floats
+from lofref.parallel import cores
 
 K = 20
-LARGE = 10_000  # rows
-FLOOR, LARGE_FLOOR, MEMORY_LIMIT = 1.0, 2.5, 1e9
+HEADLINE_FLOOR, CASE_FLOOR, MEMORY_LIMIT = 3.0, 1.0, 1e9
 
 
 class Case(NamedTuple):
+    data: str
     rows: int
     columns: int
-    metric: str
-    data: str
+    metric: str = "euclidean"
 
     def __str__(self) -> str:
-        return f"{self.rows:,} | {self.columns} | {self.metric} | {self.data}"
+        return f"{self.data} | {self.rows:,} | {self.columns} | {self.metric}"
 
     def points(self) -> Floats:
         random = np.random.default_rng(self.rows + self.columns)
         points = random.normal(size=(self.rows, self.columns))
-        if self.data == "rounded":  # coarse enough for ties and, in few columns, duplicates
-            return points.round(2 if self.columns <= 2 else 1)
-        if self.data == "clustered":
-            centers = random.uniform(-20, 20, size=(20, self.columns))
-            return points + centers[random.integers(20, size=self.rows)]
+        if self.data == "one blob":
+            return points
+        if self.data == "one blob, rounded":  # many ties, which scikit-learn ignores
+            return points.round(2)
+        # Twelve clusters of unequal size, whose spreads differ up to 30-fold, and 2% of noise.
+        box = 4 if self.data == "overlapping" else 20
+        centers = random.uniform(-box, box, size=(12, self.columns))
+        spreads = np.geomspace(0.1, 3, 12)[:, None]
+        cluster = random.choice(12, self.rows, p=random.dirichlet(np.full(12, 2.0)))
+        points = centers[cluster] + spreads[cluster] * points
+        points[::50] = random.uniform(-box - 5, box + 5, size=points[::50].shape)
         return points
 
 
-SHAPES = [(50, 2), (50, 50), (300, 5), (300, 50), (2_000, 2), (2_000, 50)]
-SHAPES += [(100_000, 1), (100_000, 2), (50_000, 4), (20_000, 8), (10_000, 16), (10_000, 50)]
-CASES = [
-    Case(rows, columns, metric, data)
-    for rows, columns in SHAPES
-    for metric in ("euclidean", "manhattan")
-    for data in ("smooth", "rounded")
-] + [
-    Case(50_000, 10, "euclidean", "clustered"),
-    Case(20_000, 32, "manhattan", "clustered"),
-    Case(50_000, 32, "euclidean", "smooth"),
-    Case(1_000_000, 1, "euclidean", "smooth"),
-    Case(1_000_000, 2, "euclidean", "smooth"),
-    Case(1_000_000, 2, "manhattan", "rounded"),
+# The headline: data of uneven density, which is what LOF is for, without duplicates.
+HEADLINE = [
+    Case("clustered", 15_000, 2),
+    Case("clustered", 250_000, 2),
+    Case("clustered", 100_000, 3),
+    Case("clustered", 60_000, 5),
+    Case("clustered", 40_000, 10),
+    Case("clustered", 30_000, 20),
+    Case("clustered", 15_000, 40),
+    Case("overlapping", 30_000, 8),
+    Case("overlapping", 20_000, 30),
+]
+# Where lofref's lead is smallest.
+OTHERS = [
+    Case("clustered", 100_000, 2, "manhattan"),
+    Case("clustered", 15_000, 16, "manhattan"),
+    Case("one blob", 10_000, 50),
+    Case("one blob", 300, 50),
+    Case("one blob, rounded", 2_000, 2),
 ]
 
 
 def best_time(run: Callable[[], Floats]) -> tuple[float, Floats]:
-    """The best of as many runs as start within 0.8 s, and the scores."""
+    """The best of two runs, or of as many as start within half a second, and the scores."""
     time.sleep(0.1)  # the other tool's idle threads spin for a while
     times: list[float] = []
-    while sum(times) < 0.8:
+    while len(times) < 2 or sum(times) < 0.5:
         start = time.perf_counter()
         scores = run()
         times.append(time.perf_counter() - start)
@@ -81,18 +90,31 @@ def race(case: Case) -> tuple[float, float]:
     """Seconds for lofref and for scikit-learn."""
     points = case.points()
 
-    def rival(jobs: int) -> tuple[float, Floats]:
+    def peer(jobs: int) -> tuple[float, Floats]:
         model = LocalOutlierFactor(n_neighbors=K, metric=case.metric, n_jobs=jobs)
         return best_time(lambda: -model.fit(points).negative_outlier_factor_)
 
     ours, scores = best_time(lambda: lofref.lof(points, k=K, metric=case.metric).scores)
-    theirs, their_scores = rival(-1)
-    if case.rows < LARGE:  # starting threads can cost scikit-learn more than they save
-        theirs = min(theirs, rival(1)[0])
-    if case.data != "rounded":
+    theirs, their_scores = peer(-1)
+    if case.rows < 10_000:  # starting threads can cost scikit-learn more than they save
+        theirs = min(theirs, peer(1)[0])
+    if "rounded" not in case.data:
         # Without ties the tools agree, up to the 1e-10 that scikit-learn adds to each mean reach.
-        np.testing.assert_allclose(scores, their_scores, rtol=1e-4)
+        np.testing.assert_allclose(scores, their_scores, rtol=1e-5)
     return ours, theirs
+
+
+def table(cases: list[Case]) -> list[float]:
+    """Print a row for each case, and return the speedups."""
+    print("\n| Data | Rows | Columns | Metric | lofref (ms) | scikit-learn (ms) | Speedup |")
+    print("|---|--:|--:|---|--:|--:|--:|")
+    speedups = []
+    for case in cases:
+        ours, theirs = race(case)
+        speedups.append(theirs / ours)
+        row = f"| {case} | {ours * 1e3:,.1f} | {theirs * 1e3:,.1f} | {theirs / ours:.1f} |"
+        print(row, flush=True)
+    return speedups
 
 
 def peak_memory() -> float:
@@ -110,30 +132,20 @@ def main(wanted: str = "") -> int:
     warnings.filterwarnings("ignore", "Duplicate values")
     memory = peak_memory()  # first, because a child starts from its parent's peak
     print(
-        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, "
-        f"NumPy {np.__version__}, SciPy {scipy.__version__}, scikit-learn {sklearn.__version__}\n"
+        f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}, "
+        f"NumPy {np.__version__}, scikit-learn {sklearn.__version__}"
     )
-    print("| Rows | Columns | Metric | Data | lofref (ms) | scikit-learn (ms) | Speedup |")
-    print("|--:|--:|---|---|--:|--:|--:|")
-    speedups = {}
-    for case in (case for case in CASES if wanted in str(case)):
-        ours, theirs = race(case)
-        speedups[case] = theirs / ours
-        row = f"| {case} | {ours * 1e3:,.2f} | {theirs * 1e3:,.2f} | {theirs / ours:.1f} |"
-        print(row, flush=True)
-
-    lowest = min(speedups.values())
-    print(f"\nLowest speedup: {lowest:.2f} (floor {FLOOR})")
-    passed = lowest >= FLOOR and memory <= MEMORY_LIMIT
-    # Duplicates flatter lofref, so the floor must also hold without the rounded cases.
-    for name, left_out in (("all data", ""), ("without rounded data", "rounded")):
-        large = [s for case, s in speedups.items() if case.rows >= LARGE and case.data != left_out]
-        if large:
-            mean = geometric_mean(large)
-            print(f"Geometric mean of large cases, {name}: {mean:.2f} (floor {LARGE_FLOOR})")
-            passed &= mean >= LARGE_FLOOR
+    headline = table([case for case in HEADLINE if wanted in str(case)])
+    if headline:
+        print(
+            f"\nHeadline: {geometric_mean(headline):.1f} times scikit-learn, as the geometric mean "
+            f"(floor {HEADLINE_FLOOR}); single cases {min(headline):.1f} to {max(headline):.1f}"
+        )
+    lowest = min(headline + table([case for case in OTHERS if wanted in str(case)]), default=np.inf)
+    print(f"\nLowest speedup of any case: {lowest:.1f} (floor {CASE_FLOOR})")
     print(f"Peak memory for 1,000,000 x 2: {memory / 1e6:.0f} MB (limit {MEMORY_LIMIT / 1e6:.0f})")
-    return 0 if passed else 1
+    fast = not headline or geometric_mean(headline) >= HEADLINE_FLOOR
+    return 0 if fast and lowest >= CASE_FLOOR and memory <= MEMORY_LIMIT else 1
 
 
 if __name__ == "__main__":

@@ -100,14 +100,13 @@ def connect(space: Space, piles: Piles, k: int, new_rows: Integers | None = None
     )
     searcher = search.choose_searcher(problem)
     width = rule.count + 1  # one spare candidate shows that no tie follows
-    if searcher.needs_width and len(rows) > 1000:
-        # Asking twice costs more than asking for a few too many, so see how common ties are.
-        pilot = rule.edges(searcher, problem.sample(32), 2 * width)
-        lengths = np.sort(np.concatenate([np.diff(block.bounds) for block in pilot]))
-        width = max(width, int(lengths[-3]) + own + 1)
-    batches = portions(searcher.order(), searcher.batch_size())
     with searcher.running():
-        found = in_parallel(lambda batch: rule.edges(searcher, batch, width), batches)
+        if searcher.needs_width and len(rows) > 1000:
+            # Asking twice costs more than asking for a few too many, so see how common ties are.
+            pilot = rule.edges(searcher.fallback, problem.sample(32), 2 * width)
+            lengths = np.sort(np.concatenate([np.diff(block.bounds) for block in pilot]))
+            width = max(width, int(lengths[-3]) + own + 1)
+        found = in_parallel(lambda batch: rule.edges(searcher, batch, width), searcher.batches())
     return Graph([block for blocks in found for block in blocks])
 
 
@@ -134,10 +133,12 @@ class _Rule:
         blocks = []
         complete = found.horizon > radii + slack
         if not complete.all():
-            for again in portions(queries[~complete], 2**19 // width):
-                blocks += self.edges(searcher, again, 2 * width)
+            fallback = searcher.fallback
+            wider = 2 * width if fallback is searcher else width
+            for again in portions(queries[~complete], min(2**19 // width, fallback.batch_size())):
+                blocks += self.edges(fallback, again, wider)
             queries, radii, slack = queries[complete], radii[complete], slack[complete]
-            found = Candidates(*(part[complete] for part in found))  # type: ignore[arg-type]
+            found = Candidates(*(part.compress(complete, 0) for part in found))  # type: ignore[arg-type]
             sizes = None if sizes is None else sizes[complete]
         if len(queries):
             self._check_resolution(queries, radii, found)

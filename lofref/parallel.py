@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, Literal, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -22,3 +24,16 @@ def in_parallel(work: Callable[[Item], Outcome], items: Sequence[Item]) -> list[
 
     with ThreadPoolExecutor(cores()) as pool:
         return list(pool.map(work, items))
+
+
+def single_threaded(library: Literal["blas", "openmp"]) -> AbstractContextManager[object]:
+    """Our threads fill the cores. Once woken, a library's own would spin beside them."""
+    limit: AbstractContextManager[object] = _thread_pools(library).limit(limits=1)
+    return limit
+
+
+@cache
+def _thread_pools(library: str) -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api=library)

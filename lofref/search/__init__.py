@@ -1,10 +1,11 @@
 """Ways to find the nearest points. They differ in speed, never in the neighborhoods they yield."""
 
 from lofref.search.candidates import Problem, Searcher
+from lofref.search.cells import Cells
 from lofref.search.direct import AllPairs
 from lofref.search.line import Line
 from lofref.search.scan import Scan
-from lofref.search.tree import Tree
+from lofref.search.tree import EuclideanTree, Tree
 
 
 def choose_searcher(problem: Problem) -> Searcher:
@@ -14,9 +15,18 @@ def choose_searcher(problem: Problem) -> Searcher:
         return AllPairs(problem)
     if columns == 1:
         return Line(problem)
-    if not problem.is_small and (columns == 2 or _tree_is_faster(problem)):
-        return Tree(problem)
-    return Scan(problem)
+    if problem.is_small:
+        return Scan(problem)
+    by_tree = columns == 2 or _tree_is_faster(problem)
+    large = size >= 5000
+    if large and by_tree and columns <= 4 and problem.metric.order == 2:
+        return EuclideanTree(problem)
+    plain = Tree(problem) if by_tree else Scan(problem)
+    # Cells pay off if most points are far from any one of them, as they are among clusters.
+    own = problem.queries is problem.points
+    if large and own and columns >= 4 and problem.probe.within(4) < 0.7 * size:
+        return Cells(problem, fallback=plain, size=max(1024, 16 * problem.count))
+    return plain
 
 
 def _tree_is_faster(problem: Problem) -> bool:

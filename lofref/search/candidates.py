@@ -34,6 +34,15 @@ class Problem:
     def distances(self, queries: Integers) -> Floats:
         return self.metric.matrix(self.queries.take(queries, axis=0), self.points)
 
+    def measure(self, queries: Integers, points: Integers) -> Floats:
+        """The distance from each query to the point at the same position."""
+        size, lengths = 2**15 // self.points.shape[1], []
+        for own, others in zip(portions(queries, size), portions(points, size), strict=True):
+            differences = self.queries.take(own, axis=0)
+            differences -= self.points.take(others, axis=0)
+            lengths.append(self.metric.length(differences))
+        return np.concatenate(lengths)
+
     def sample(self, size: int) -> Integers:
         """Evenly spread queries."""
         size = min(size, len(self.queries))
@@ -85,14 +94,23 @@ class Searcher(ABC):
     def nearest(self, queries: Integers, width: int) -> Candidates:
         """The `width` nearest points, or else all that can be neighbors."""
 
+    @property
+    def fallback(self) -> "Searcher":
+        """Who is asked about single queries, such as those that need a second try."""
+        return self
+
+    def batches(self) -> list[Integers]:
+        return portions(self.order(), self.batch_size())
+
     def order(self) -> Integers:
         """The order in which the queries are best asked."""
-        return np.arange(len(self.problem.queries))
+        return np.argsort(self.problem.queries[:, 0], kind="stable")
 
     def batch_size(self) -> int:
         """Enough queries to drown Python's overhead, and few enough to stay in the cache."""
-        shared_out = max(math.ceil(len(self.problem.queries) / cores()), 400)
-        return min(shared_out, 2**17 // self.problem.count)
+        queries = len(self.problem.queries)
+        rounds = math.ceil(queries * self.problem.count / 2**17 / cores())
+        return max(math.ceil(queries / (rounds * cores())), min(400, 2**17 // self.problem.count))
 
     def running(self) -> AbstractContextManager[object]:
         """Held while `nearest` is being called, often from several threads."""

@@ -2,14 +2,14 @@
 
 import math
 from contextlib import AbstractContextManager
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lofref.arrays import Floats, Integers
-from lofref.search.candidates import Candidates, Problem, Searcher, portions
+from lofref.arrays import Integers
+from lofref.parallel import single_threaded
+from lofref.search.candidates import Candidates, Problem, Searcher
 from lofref.search.sketches import Sketch, sketches
 
 
@@ -26,7 +26,7 @@ class Scan(Searcher):
         return min(max(2**24 // len(self.problem.points), 32), 500)
 
     def running(self) -> AbstractContextManager[object]:
-        return _without_blas_threads()
+        return single_threaded("blas")
 
     def nearest(self, queries: Integers, width: int) -> Candidates:
         problem, size = self.problem, len(self.problem.points)
@@ -46,16 +46,8 @@ class Scan(Searcher):
         filled = np.arange(longest) < lengths[:, None]
         padded_points, distances = np.zeros(filled.shape, np.intp), np.full(filled.shape, np.inf)
         padded_points[filled] = points
-        distances[filled] = self._measure(queries[owners], points)
+        distances[filled] = problem.measure(queries[owners], points)
         return Candidates.sorting(padded_points, distances, np.where(cut, 0, np.inf))
-
-    def _measure(self, queries: Integers, points: Integers) -> Floats:
-        problem, size, lengths = self.problem, 2**15 // self.problem.points.shape[1], []
-        for own, others in zip(portions(queries, size), portions(points, size), strict=True):
-            differences = problem.queries.take(own, axis=0)
-            differences -= problem.points.take(others, axis=0)
-            lengths.append(problem.metric.length(differences))
-        return np.concatenate(lengths)
 
 
 def _shortlist(problem: Problem, sketch: Sketch, queries: Integers) -> Integers:
@@ -90,21 +82,8 @@ def _fastest_sharp_sketch(problem: Problem) -> Sketch:
         return next(sketches(problem))
     probe = problem.probe
     affordable = 2 * probe.within(1) + len(problem.points) / 50
-    with _without_blas_threads():
+    with single_threaded("blas"):
         for sketch in sketches(problem):
             if len(_shortlist(problem, sketch, probe.queries)) <= affordable * len(probe.queries):
                 break
     return sketch
-
-
-def _without_blas_threads() -> AbstractContextManager[object]:
-    """Our threads multiply their own matrices. Once woken, the library's would spin beside them."""
-    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
-    return limit
-
-
-@cache
-def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()

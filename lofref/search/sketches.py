@@ -27,6 +27,11 @@ class Sketch:
         largest = (estimates + self.absolute[queries]) / (1 - self.relative)
         return np.asarray(largest ** (1 / self.power) * self.unit)
 
+    def closest(self, queries: Integers, estimates: NDArray[Any]) -> Floats:
+        """The smallest distances that can lie behind these estimates."""
+        smallest = np.maximum(estimates - self.absolute[queries], 0) / (1 + self.relative)
+        return np.asarray(smallest ** (1 / self.power) * self.unit)
+
     def highest(self, queries: Integers, distances: Floats) -> Floats:
         """The highest estimates that these distances can get."""
         true = (distances / self.unit) ** self.power
