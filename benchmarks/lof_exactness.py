@@ -1,11 +1,13 @@
-"""Count the recorded cases on which each LOF tool gives the answer of exact arithmetic.
+"""Count the distinct recorded cases on which each LOF tool gives the answer of exact arithmetic.
 
     python benchmarks/lof_exactness.py
 
-lofref is the yardstick: the tests hold it to a rational-arithmetic oracle on all of these cases.
+lofref is held to the tests' rational-arithmetic oracle, and scikit-learn to lofref. The other
+tools count on the cases that were recorded for them.
 """
 
 import json
+import runpy
 import warnings
 from collections import Counter
 from pathlib import Path
@@ -18,17 +20,31 @@ from sklearn.neighbors import LocalOutlierFactor
 import lofref
 
 RECORDED = Path(__file__).parents[1] / "tests" / "lofref" / "recorded"
+ORACLE = runpy.run_path(str(RECORDED.with_name("oracle.py")))
 
 
-def recording(name: str) -> tuple[str, list[dict[str, Any]]]:
-    """The tool, and those of its cases that have an answer."""
+def identity(case: dict[str, Any]) -> str:
+    """Several tools were run on the same points, k and metric. That is one case."""
+    return repr((np.array(case["X"], float).tolist(), case["k"], case["metric"]))
+
+
+def recording(name: str) -> tuple[str, dict[str, dict[str, Any]]]:
+    """The tool, and its distinct cases that have an answer."""
     record = json.loads((RECORDED / f"{name}.json").read_text())
-    cases = [
-        case
+    cases = {
+        identity(case): case
         for case in record["cases"]
         if 1 <= case["k"] < len(case["X"]) and "nan" not in str(case["X"])
-    ]
+    }
     return "{name} {version}".format(**record["tool"]), cases
+
+
+def lofref_verdict(case: dict[str, Any]) -> str:
+    try:
+        ORACLE["assert_matches_oracle"](case["X"], case["k"], case["metric"])
+    except AssertionError:
+        return "wrong"
+    return "exact"
 
 
 def scikit_learn_verdict(case: dict[str, Any]) -> str:
@@ -59,11 +75,14 @@ def report(tool: str, verdicts: list[str]) -> None:
 def main() -> None:
     warnings.simplefilter("ignore")
     print("| Tool | Exact | Misses |\n|---|--:|---|")
-    for name in ("elki", "dbscan", "outlierslearn"):
-        tool, cases = recording(name)
-        report(tool, [recorded_verdict(case) for case in cases])
-    verdicts = [scikit_learn_verdict(case) for case in recording("dbscan")[1]]
-    report(f"scikit-learn {sklearn.__version__}", verdicts)
+    recordings = dict(map(recording, ("elki", "dbscan", "outlierslearn")))
+    distinct = {key: case for cases in recordings.values() for key, case in cases.items()}
+    report("lofref", list(map(lofref_verdict, distinct.values())))
+    report(
+        f"scikit-learn {sklearn.__version__}", list(map(scikit_learn_verdict, distinct.values()))
+    )
+    for tool, cases in recordings.items():
+        report(tool, list(map(recorded_verdict, cases.values())))
 
 
 if __name__ == "__main__":

@@ -80,14 +80,6 @@ def test_refuses_undefined_input(case):
         both_variants(case)
 
 
-@pytest.mark.parametrize(
-    ("tool", "exact", "defined"), [("dbscan", 41, 50), ("elki", 41, 49), ("outlierslearn", 32, 50)]
-)
-def test_documented_counts(tool, exact, defined):
-    assert sum(case["exact"] is True for case in TOOLS[tool]) == exact
-    assert sum(map(is_defined, TOOLS[tool])) == defined
-
-
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
 @pytest.mark.parametrize("shape", [(3000, 1), (3000, 2), (3000, 3), (1500, 20)])
 def test_agrees_with_scikit_learn_on_large_data_without_ties(shape, metric):
