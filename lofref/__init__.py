@@ -5,28 +5,26 @@
 [0.875, 1.333, 0.875, 3.792]
 """
 
-from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
 
+from lofref import datasets, detectors, outlierslearn
 from lofref.classic import ClassicLOF, lof
 from lofref.simplified import SimplifiedLOF, simplified_lof
 
-if TYPE_CHECKING:
-    from lofref import datasets as datasets
-    from lofref import detectors as detectors
-    from lofref import outlierslearn as outlierslearn
-
-__all__ = ["ClassicLOF", "SimplifiedLOF", "lof", "simplified_lof"]
-
-_LOADED_ON_USE = ("datasets", "detectors", "outlierslearn")
+__all__ = [
+    "ClassicLOF",
+    "SimplifiedLOF",
+    "datasets",
+    "detectors",
+    "lof",
+    "outlierslearn",
+    "simplified_lof",
+]
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name in _LOADED_ON_USE:
-        return import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name != "estimator":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import lofref.estimator  # on use, since scikit-learn takes a second to import
 
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_LOADED_ON_USE})
+    return lofref.estimator

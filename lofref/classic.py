@@ -10,16 +10,25 @@ from lofref.graph import Graph
 from lofref.inputs import read_threshold
 from lofref.neighbors import Neighbors
 from lofref.result import Result, density_ratio, inverse
+from lofref.scores import CLASSIC, Steps
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ClassicLOF(Result):
     """Local outlier factors, with every step that led to them."""
 
+    variant = CLASSIC
+
     mean_reachability: Floats
     lrd: Floats
     mean_neighbor_lrd: Floats
     scores: Floats
+
+    @property
+    def steps(self) -> Steps:
+        return Steps(
+            self.reach, self.mean_reachability, self.lrd, self.mean_neighbor_lrd, self.scores
+        )
 
     def reach(self, row: int) -> Floats:
         """The reachability distances from a row to N(row), in the order of `neighbors[row]`."""
@@ -37,10 +46,10 @@ class ClassicLOF(Result):
         many points at once.
         """
         graph = self.neighbors.of_new(points)
-        lrd = inverse(_mean_reachability(graph, self.neighbors.graph.radii))
-        return density_ratio(graph.mean_of(self.lrd[self.neighbors.piles.representatives]), lrd)
+        lrd = inverse(mean_reach(graph, self.neighbors.graph.radii))
+        return density_ratio(graph.mean_of(self.lrd[self.neighbors.unique.representatives]), lrd)
 
-    def _steps(self) -> dict[str, Floats]:
+    def _frame_columns(self) -> dict[str, Floats]:
         return {"mean_reachability": self.mean_reachability, "lrd": self.lrd, "lof": self.scores}
 
 
@@ -59,12 +68,13 @@ def lof(points: ArrayLike, *, k: int, metric: str = "euclidean") -> ClassicLOF:
     [1.0, 1.0, 1.5, 1.0]
     """
     neighbors = Neighbors.of(points, k, metric)
-    mean_reachability = _mean_reachability(neighbors.graph, neighbors.graph.radii)
+    mean_reachability = mean_reach(neighbors.graph, neighbors.graph.radii)
     lrd = inverse(mean_reachability)
     around = neighbors.graph.mean_of(lrd)
     steps = mean_reachability, lrd, around, density_ratio(around, lrd)
     return ClassicLOF(neighbors, *map(neighbors.by_row, steps))
 
 
-def _mean_reachability(graph: Graph, k_distances: Floats) -> Floats:
-    return graph.mean(lambda edges: np.maximum(k_distances.take(edges.piles), edges.distances))
+def mean_reach(graph: Graph, k_distances: Floats) -> Floats:
+    """For each query, the mean reachability distance to its neighbors."""
+    return graph.mean(lambda edges: np.maximum(k_distances.take(edges.points), edges.distances))

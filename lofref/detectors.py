@@ -47,7 +47,7 @@ def expected_isolation_depth(values: ArrayLike) -> Floats:
 
         depth(x) = sum of gap / (distance from x to the gap's far end)
 
-    No cut separates copies of a value: they share the depth at which their pile is isolated.
+    No cut separates copies of a value: they share the depth at which they are isolated.
     Time is quadratic in the number of distinct values, and memory is linear.
 
     >>> expected_isolation_depth([1, 2, 3, 9]).round(3).tolist()

@@ -1,59 +1,24 @@
-"""What the tutorial, the plots, the workbook and the command line call things."""
+"""Names and number formats for the tutorial, the plots, the workbook and the command line."""
 
 import re
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
 
 from lofref.arrays import Floats
-from lofref.classic import ClassicLOF
-from lofref.simplified import SimplifiedLOF
-
-AnyLOF = SimplifiedLOF | ClassicLOF
+from lofref.scores import Scores
 
 _CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
 
 
-@dataclass(frozen=True)
-class Variant:
-    """The words of one variant of LOF, and the threshold used when none is given."""
-
-    title: str
-    score: str
-    density: str
-    threshold: float
-    outliers_are_high: bool
-
-    @property
-    def beyond(self) -> str:
-        return "above" if self.outliers_are_high else "below"
-
-    @property
-    def sign(self) -> str:
-        return ">" if self.outliers_are_high else "<"
-
-
-SIMPLIFIED = Variant("Simplified LOF", "ARD", "density", 0.5, outliers_are_high=False)
-CLASSIC = Variant("Classic LOF", "LOF", "LRD", 1.5, outliers_are_high=True)
-
-
-def variant_of(result: AnyLOF) -> Variant:
-    return CLASSIC if isinstance(result, ClassicLOF) else SIMPLIFIED
-
-
-def scores_of(result: AnyLOF) -> Floats:
-    return result.scores if isinstance(result, ClassicLOF) else result.ards
-
-
-def outlyingness(result: AnyLOF) -> Floats:
+def outlyingness(result: Scores) -> Floats:
     """The scores, signed so that the most outlying point has the largest."""
-    return result.scores if isinstance(result, ClassicLOF) else -result.ards
+    return result.steps.scores if result.variant.outliers_are_high else -result.steps.scores
 
 
-def heading(result: AnyLOF) -> str:
-    return f"{variant_of(result).title}, k = {result.k}, {result.metric.title()} distance"
+def heading(result: Scores) -> str:
+    return f"{result.variant.title}, k = {result.k}, {result.metric.title()} distance"
 
 
 def one_line(text: object, limit: int | None = None) -> str:
@@ -68,12 +33,12 @@ def rounded(value: float, digits: int) -> str:
 
 
 def point_name(label: object) -> str:
-    """A label as shown. A bare number gets a "p", lest it be read as a coordinate or a score."""
+    """A label as shown. A bare number gets a "p", so it is not read as a coordinate or a score."""
     name = one_line(label, 32)
     return f"p{name}" if name.isdecimal() else name
 
 
-def name_of(result: AnyLOF, row: int) -> str:
+def name_of(result: Scores, row: int) -> str:
     return point_name(row if result.labels is None else result.labels[row])
 
 
@@ -82,7 +47,7 @@ def column_names(given: Sequence[str] | None, count: int) -> list[str]:
     return [one_line(name, 32) for name in given or usual]
 
 
-def row_of(result: AnyLOF, point: Hashable) -> int:
+def row_of(result: Scores, point: Hashable) -> int:
     """The row of a point given by its label, or by its position from 0 if the data has none."""
     count = len(result.points)
     if result.labels is None:

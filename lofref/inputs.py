@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lofref.arrays import LARGEST_EXACT_WHOLE, Floats
-from lofref.metrics import METRICS, Metric
+from lofref.metrics import METRICS, Metric, find_metric
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,7 +22,7 @@ LARGEST_VALUE = 1e300  # leaves room to add up distances
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class CheckedPoints:
     """Finite points, one a row, with the names they came with.
 
     A float cannot hold a whole number beyond 2**53, such as a time in nanoseconds. A column of
@@ -39,7 +39,7 @@ class Table:
         return self.values + np.array(self.offsets, float) if any(self.offsets) else self.values
 
 
-def read_points(points: object, like: Table | None = None) -> Table:
+def read_points(points: object, like: CheckedPoints | None = None) -> CheckedPoints:
     """Check a list, array, Series or DataFrame. New points must have the columns of `like`."""
     labels, names = _names(points)
     if like and like.columns and names and names != like.columns and len(like.columns) > 1:
@@ -60,16 +60,16 @@ def read_points(points: object, like: Table | None = None) -> Table:
         row, column = np.argwhere(~(magnitudes <= LARGEST_VALUE))[0].tolist()
         where = f"row {row}" if labels is None else f"row {labels.tolist()[row]!r}"
         where += f", column {column if names is None else repr(names[column])}"
-        raise ValueError(f"{where} {_fault(cells[row, column])}")
+        raise ValueError(f"{where} {_describe_bad_cell(cells[row, column])}")
 
     offsets = (0,) * cells.shape[1]
     if largest >= LARGEST_EXACT_WHOLE or (like and any(like.offsets)):
         columns = _columns(points, cells)
         offsets = like.offsets if like else tuple(map(_offset, columns))
         for column in np.flatnonzero(offsets).tolist():
-            values[:, column] = [_less(cell, offsets[column]) for cell in columns[column]]
+            values[:, column] = [_subtract(cell, offsets[column]) for cell in columns[column]]
     values.flags.writeable = False
-    return Table(values, offsets, labels, names)
+    return CheckedPoints(values, offsets, labels, names)
 
 
 def read_k(k: object, rows: int) -> int:
@@ -86,9 +86,12 @@ def read_k(k: object, rows: int) -> int:
 
 
 def read_metric(name: object) -> Metric:
-    if not isinstance(name, str) or name not in METRICS:
-        raise ValueError(f"metric must be one of {', '.join(map(repr, METRICS))}, not {name!r}")
-    return METRICS[name]
+    if metric := find_metric(name):
+        return metric
+    raise ValueError(
+        f"metric must be one of {', '.join(map(repr, METRICS))}, not {name!r}; "
+        "lofref.estimator.LocalOutlierFactor takes all of scikit-learn's metrics"
+    )
 
 
 def read_threshold(threshold: object) -> float:
@@ -169,7 +172,7 @@ def _number(cell: object) -> float:
         return math.inf
 
 
-def _fault(cell: object) -> str:
+def _describe_bad_cell(cell: object) -> str:
     if isinstance(cell, str | bytes):
         return f"holds the text {cell!r}; keep only columns of numbers"
     if cell is None or str(cell).lower() in ("nan", "<na>", "nat"):
@@ -196,5 +199,5 @@ def _offset(column: list[Any]) -> int:
     return 0
 
 
-def _less(cell: Any, offset: int) -> float:
+def _subtract(cell: Any, offset: int) -> float:
     return float(int(cell) - offset) if isinstance(cell, Integral) else float(cell) - offset

@@ -52,3 +52,14 @@ METRICS = {
     metric.name: metric
     for metric in (Metric("manhattan", 1), Metric("euclidean", 2), Metric("chebyshev", np.inf))
 }
+ALIASES = {
+    **dict.fromkeys(["l1", "cityblock", "taxicab"], "manhattan"),
+    "l2": "euclidean",
+    **dict.fromkeys(["linf", "infinity", "maximum"], "chebyshev"),
+}
+
+
+def find_metric(name: object) -> Metric | None:
+    """The metric of that name or alias, in any letter case."""
+    key = name.lower() if isinstance(name, str) else ""
+    return METRICS.get(ALIASES.get(key, key))

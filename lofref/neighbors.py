@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lofref.arrays import EPSILON, Booleans, Floats, Integers
-from lofref.graph import Graph, connect
-from lofref.inputs import Table, read_k, read_metric, read_points
-from lofref.piles import Piles
+from lofref.connect import connect
+from lofref.graph import Graph
+from lofref.inputs import CheckedPoints, read_k, read_metric, read_points
+from lofref.memory import require_memory
 from lofref.space import Space
+from lofref.unique_rows import UniqueRows
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -20,25 +22,25 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 class Neighbors(Sequence[Integers]):
     """`neighbors[i]` holds the row positions of N(i), ascending.
 
-    Rows are listed on demand, since a pile of m copies has m * (m - 1) pairs of neighbors.
+    Rows are listed on demand, since m copies of a point have m * (m - 1) pairs of neighbors.
     """
 
-    table: Table
+    data: CheckedPoints
     k: int
     space: Space
-    piles: Piles
+    unique: UniqueRows
     graph: Graph
 
     @classmethod
     def of(cls, points: object, k: object, metric: object) -> "Neighbors":
-        table = read_points(points)
-        count = read_k(k, len(table.values))
-        space = Space.of(table.values, read_metric(metric))
-        piles = Piles.of(table.values)
-        return cls(table, count, space, piles, connect(space, piles, count))
+        data = read_points(points)
+        count = read_k(k, len(data.values))
+        space = Space.of(data.values, read_metric(metric))
+        unique = UniqueRows.of(data.values)
+        return cls(data, count, space, unique, connect(space, unique, count))
 
     def __len__(self) -> int:
-        return len(self.table.values)
+        return len(self.data.values)
 
     def __repr__(self) -> str:
         shown = [np.array2string(rows, separator=", ", threshold=30) for rows in self[:10]]
@@ -59,28 +61,30 @@ class Neighbors(Sequence[Integers]):
 
     def mask(self) -> Booleans:
         """The (n, n) mask whose row i marks N(i)."""
-        among_piles = np.zeros((len(self.piles), len(self.piles)), bool)
+        needed = len(self) ** 2 + len(self.unique) ** 2
+        require_memory(needed, f"the mask of {len(self):,} rows", "use neighbors[row] instead")
+        among_points = np.zeros((len(self.unique), len(self.unique)), bool)
         for block in self.graph.blocks:
-            among_piles[np.repeat(block.queries, np.diff(block.bounds)), block.piles] = True
-        mask: Booleans = among_piles[np.ix_(self.piles.of_row, self.piles.of_row)]
+            among_points[np.repeat(block.queries, np.diff(block.bounds)), block.points] = True
+        mask: Booleans = among_points[np.ix_(self.unique.of_row, self.unique.of_row)]
         np.fill_diagonal(mask, False)
         return mask
 
     def of_new(self, points: object) -> Graph:
         """The neighborhoods, in this data, of points from outside it."""
-        values = np.concatenate([self.table.values, read_points(points, like=self.table).values])
+        values = np.concatenate([self.data.values, read_points(points, like=self.data).values])
         space = Space.of(values, self.space.metric)
-        return connect(space, self.piles, self.k, np.arange(len(self), len(values)))
+        return connect(space, self.unique, self.k, np.arange(len(self), len(values)))
 
-    def by_row(self, of_pile: NDArray[Scalar]) -> NDArray[Scalar]:
-        """Hand each pile's value to its rows."""
-        values: NDArray[Scalar] = of_pile.take(self.piles.of_row)
+    def by_row(self, of_point: NDArray[Scalar]) -> NDArray[Scalar]:
+        """Expand one value for each distinct point to one for each row."""
+        values: NDArray[Scalar] = of_point.take(self.unique.of_row)
         values.flags.writeable = False
         return values
 
     def rounding(self, densities: Floats) -> Floats:
         """For each row, a bound on the relative error in its ratio to its neighbors' densities."""
-        rows, space = self.piles.representatives, self.space
+        rows, space = self.unique.representatives, self.space
         densities = np.where(np.isinf(densities[rows]), 0, densities[rows])
         own = np.minimum(4 * space.noise[rows] / space.scale * densities, 1)
         around = self.graph.mean_of(densities)
@@ -90,8 +94,8 @@ class Neighbors(Sequence[Integers]):
         return self.by_row(np.minimum(own + theirs + arithmetic, 1e-6))
 
     def _listed(self, row: int) -> tuple[Integers, Floats]:
-        piles, distances = self.graph.neighborhood(self.piles.of_row[row])
-        rows = self.piles.rows(piles)
+        points, distances = self.graph.neighborhood(self.unique.of_row[row])
+        rows = self.unique.rows(points)
         order = np.argsort(rows)
         order = order[rows[order] != row % len(self)]
-        return rows[order], np.repeat(distances, self.piles.sizes[piles])[order]
+        return rows[order], np.repeat(distances, self.unique.sizes[points])[order]

@@ -1,11 +1,9 @@
 """`lof` as the R package OutliersLearn (Andres Missiego Manjon) offers it, with its own `K`."""
 
 import sys
-from importlib import import_module
 from numbers import Real
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from lofref.display import one_line
@@ -20,6 +18,8 @@ def lof(data: ArrayLike, K: int, threshold: float, tutorial_mode: bool = False) 
     `tutorial_mode` shows the theory and every step first. The plot goes to a new pyplot figure:
     a notebook shows it, and a script calls `plt.show()`.
     """
+    import pandas as pd
+
     table = read_points(data)
     count = len(table.values)
     if count > 1 and not (isinstance(K, Real) and K in range(2, count + 1)):
@@ -54,6 +54,8 @@ def _show(explanation: object) -> None:
     """With tables and pictures where IPython is running, and as text elsewhere."""
     ipython = sys.modules.get("IPython")
     if ipython and ipython.get_ipython():
-        import_module("IPython.display").display(explanation)
+        from IPython.display import display
+
+        display(explanation)  # type: ignore[no-untyped-call]
     else:
         print(f"{explanation}\n")

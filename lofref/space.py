@@ -4,7 +4,7 @@ A float stands for the decimal that Python prints for it. Data is of one of thre
 
 - Decimals on one grid, the usual case. They become whole numbers, on which floats are exact.
 - Other written decimals (15 digits at most, or whole). Floats narrow the choice, and decimal
-  arithmetic settles the close calls.
+  arithmetic decides near ties.
 - Computed values, such as 3 * 0.1 = 0.30000000000000004. Their last digits are rounding error,
   so distances that differ by no more than that error are tied. That is why scaling keeps ties.
 """

@@ -14,20 +14,19 @@ import click
 import lofref
 from lofref import display
 from lofref.cli import options
+from lofref.scores import CLASSIC, SIMPLIFIED
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from lofref.display import AnyLOF
-    from lofref.reading import Table
+    from lofref.reading import PointTable
+    from lofref.result import Result
 
 COLUMNS = {"lof": "lof", "ard": "ard", "kdist": "k_distance", "iforest": "isolation_forest"}
 VARIANTS = ("lof", "ard")
 PICTURES = (".png", ".svg", ".pdf")
-USUAL_THRESHOLDS = (
-    f"[default: {display.CLASSIC.threshold} for lof, {display.SIMPLIFIED.threshold} for ard]"
-)
+USUAL_THRESHOLDS = f"[default: {CLASSIC.threshold} for lof, {SIMPLIFIED.threshold} for ard]"
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -35,7 +34,7 @@ USUAL_THRESHOLDS = (
 def main() -> None:
     """Find outliers with the Local Outlier Factor, and see why.
 
-    FILE has one point a row: CSV or TSV (up to 100 MB and 2,000,000 lines), or xlsx (up to 50 MB
+    FILE has one point a row: CSV or TSV (up to 100 MB), or xlsx (up to 50 MB
     unpacked).
 
     \b
@@ -54,7 +53,7 @@ command = partial(options.on_table, main)
 @options.threshold("Add a column that flags scores above this (for ard: below).")
 @options.output("-o", "--output", suffixes=(".csv",), help="Write the CSV to this file.")
 def score(
-    table: Table,
+    table: PointTable,
     k: int,
     metric: str | None,
     method: str,
@@ -86,7 +85,7 @@ def score(
 @click.option("--theory/--no-theory", default=True, help="With or without the definitions.")
 @options.output("-o", "--output", suffixes=(".html",), help="Write a page with pictures.")
 def explain(
-    table: Table,
+    table: PointTable,
     k: int,
     metric: str | None,
     method: str,
@@ -118,7 +117,7 @@ def explain(
 @options.threshold(USUAL_THRESHOLDS)
 @options.output("-o", "--output", suffixes=PICTURES, default="lof.png", help="PNG, SVG or PDF.")
 def plot(
-    table: Table,
+    table: PointTable,
     k: int,
     metric: str | None,
     method: str,
@@ -144,7 +143,7 @@ def plot(
 @options.output("--plot", "picture", suffixes=PICTURES, help="Also draw them: PNG, SVG or PDF.")
 @options.output("-o", "--output", suffixes=(".csv",), help="Write the CSV to this file.")
 def compare(
-    table: Table,
+    table: PointTable,
     k: int,
     metric: str | None,
     methods: Sequence[str],
@@ -171,7 +170,7 @@ def compare(
 @options.methods("ard", "lof")
 @options.output("-o", "--output", suffixes=(".xlsx",), default="lof.xlsx", help="The workbook.")
 def workbook(
-    table: Table, k: int, metric: str | None, methods: Sequence[str], output: Path
+    table: PointTable, k: int, metric: str | None, methods: Sequence[str], output: Path
 ) -> None:
     """Write an Excel workbook with live formulas (up to 100 points)."""
     from lofref.workbook import write_workbook
@@ -180,12 +179,12 @@ def workbook(
     options.tell(f"Wrote {output}.")
 
 
-def _result(table: Table, k: int, metric: str | None, method: str) -> AnyLOF:
+def _result(table: PointTable, k: int, metric: str | None, method: str) -> Result:
     variant = lofref.lof if method == "lof" else lofref.simplified_lof
     return variant(table.points, k=k, **({"metric": metric} if metric else {}))
 
 
-def _other_scores(table: Table, k: int, metric: str | None, method: str) -> pd.DataFrame:
+def _other_scores(table: PointTable, k: int, metric: str | None, method: str) -> pd.DataFrame:
     import pandas as pd
 
     if method == "kdist":
@@ -195,7 +194,7 @@ def _other_scores(table: Table, k: int, metric: str | None, method: str) -> pd.D
     return pd.DataFrame({COLUMNS[method]: scores}, table.points.index)
 
 
-def _label(table: Table, point: str | None) -> Hashable | None:
+def _label(table: PointTable, point: str | None) -> Hashable | None:
     """The label of the point with that name or, failing that, with that number from 1."""
     if point is None:
         return None

@@ -9,9 +9,7 @@ from typing import Any
 import click
 
 from lofref.display import one_line
-from lofref.metrics import METRICS
-
-MAX_NEIGHBORS = 200_000_000
+from lofref.metrics import ALIASES, METRICS
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -91,14 +89,6 @@ _READING: dict[str, dict[str, Any]] = {
 }
 
 
-def _check_size(count: int, k: int) -> None:
-    if k < count and count * k > MAX_NEIGHBORS:
-        raise ValueError(
-            f"Points times k is limited to {MAX_NEIGHBORS:,}, to fit in memory. "
-            f"For this file, use a k of at most {MAX_NEIGHBORS // count:,}."
-        )
-
-
 def on_table(group: click.Group, function: Command) -> click.Command:
     """Add a command that is handed FILE as a table, and whose errors show no traceback."""
 
@@ -107,7 +97,8 @@ def on_table(group: click.Group, function: Command) -> click.Command:
     @click.option("-k", type=int, help="How many neighbors, not counting the point itself.")
     @click.option(
         "--metric",
-        type=click.Choice(list(METRICS)),
+        type=click.Choice([*METRICS, *ALIASES], case_sensitive=False),
+        metavar=f"[{'|'.join(METRICS)}]",
         help="[default: manhattan for ard, else euclidean]",
     )
     @functools.wraps(function)
@@ -123,15 +114,15 @@ def on_table(group: click.Group, function: Command) -> click.Command:
             table = read_table(file, **{name: options.pop(name) for name in _READING})
             used = ", ".join(table.points.columns)
             tell(f"{len(table.points):,} points. Columns used: {used}.", *table.notes)
-            if options.get("method") != "iforest":
-                _check_size(len(table.points), options["k"])
             function(table, **options)
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
         except (ValueError, OSError) as error:
             raise click.ClickException(one_line(error)) from error
         except MemoryError as error:
-            raise click.ClickException("Out of memory. Use a smaller k or fewer rows.") from error
+            raise click.ClickException(
+                f"Out of memory: {str(error) or 'use fewer rows'}."
+            ) from error
 
     for name, settings in _READING.items():
         click.option(f"--{name}", **settings)(command)

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lofref import display
-from lofref.display import AnyLOF
 from lofref.plots.plane import Plane
 from lofref.plots.scene import (
     LABEL_ALL_UP_TO,
@@ -18,6 +17,7 @@ from lofref.plots.scene import (
     draw_neighborhood,
     draw_points,
 )
+from lofref.scores import Scores
 
 FIGURE_SIZE = (7.2, 5.2)
 DETECTORS = {
@@ -34,7 +34,7 @@ def new_figure(size: tuple[float, float] = FIGURE_SIZE) -> Figure:
 
 
 def plot(
-    result: AnyLOF,
+    result: Scores,
     threshold: float | None = None,
     *,
     point: Hashable | None = None,
@@ -48,16 +48,16 @@ def plot(
     return plot_row(result, threshold, row, ax)
 
 
-def plot_row(result: AnyLOF, threshold: float | None, row: int | None, ax: Axes | None) -> Axes:
+def plot_row(result: Scores, threshold: float | None, row: int | None, ax: Axes | None) -> Axes:
     """As `plot`, with the point given by its row position."""
-    variant = display.variant_of(result)
+    variant = result.variant
     threshold = variant.threshold if threshold is None else threshold
     focus = None if row is None else np.append(row, result.neighbors[row])
     scene = Scene(
         Plane.of(result.points, result.columns, focus),
         lambda row: display.name_of(result, row),
         variant.score,
-        display.scores_of(result),
+        result.steps.scores,
         display.outlyingness(result),
         result.outliers(threshold),
         f"outlier: {variant.score} {variant.sign} {threshold:g}",

@@ -10,9 +10,10 @@ from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.transforms import offset_copy
 
 from lofref.arrays import Booleans, Floats, Integers
-from lofref.display import AnyLOF, rounded
+from lofref.display import rounded
 from lofref.plots.labels import place_labels
 from lofref.plots.plane import Plane
+from lofref.scores import Scores
 
 MOST_SIZED = 20_000  # markers of one size draw many times faster
 LABEL_ALL_UP_TO = 15
@@ -112,7 +113,7 @@ def _areas(scene: Scene) -> Floats:
 
 
 def draw_neighborhood(
-    ax: Axes, scene: Scene, result: AnyLOF, row: int, labeled: Integers
+    ax: Axes, scene: Scene, result: Scores, row: int, labeled: Integers
 ) -> Integers:
     """Draw the ball of radius k-distance and ring the neighbors; return the rows to label."""
     radius, positions = result.k_distances[row], scene.positions

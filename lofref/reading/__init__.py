@@ -1,10 +1,10 @@
 """Points from CSV, TSV and xlsx files, as people save them.
 
-The way of a file: `grid` cuts it into cells, `header` finds where the table starts, `numbers`
-parses the coordinates and `table` decides what each column is. What is ambiguous is refused with
-the option that settles it; what is skipped is named in `Table.notes`.
+`grid` has pandas cut the file into cells, `header` finds where the data starts, `table` decides
+what each column is, and `numbers` parses the coordinates. What can be read in two ways is refused
+with the option that settles it, and what is skipped is named in `PointTable.notes`.
 """
 
-from lofref.reading.table import Table, read_table
+from lofref.reading.table import PointTable, read_table
 
-__all__ = ["Table", "read_table"]
+__all__ = ["PointTable", "read_table"]

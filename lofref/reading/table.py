@@ -4,26 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from lofref.arrays import LARGEST_EXACT_WHOLE, Floats
-from lofref.reading.grid import Grid, read_grid
+from lofref.reading import numbers
+from lofref.reading.columns import Column, choose_coordinates, cut_columns
+from lofref.reading.grid import read_sheet, read_text
 from lofref.reading.header import find_header
-from lofref.reading.numbers import decimal_mark, looks_numeric, may_be_thousands, parse
 
-_names_a_label = re.compile(
-    r"(?i:(.*[ _.])?id|index|row( ?names?)?|n[or]\.?|#|name|point)|.*[a-z]I[Dd]"
-    r"|Unnamed: \d+|\.\.\.1"  # row numbers that pandas or readr has read and written again
-).fullmatch
 _names_a_summary = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average):?").fullmatch
 
 
 @dataclass(frozen=True)
-class Table:
+class PointTable:
     """The coordinates and the remaining columns, both indexed by the points' unique names."""
 
     points: pd.DataFrame
@@ -31,26 +27,8 @@ class Table:
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class Column:
-    place: int
-    heading: str
-    cells: Sequence[str]
-
-    @property
-    def name(self) -> str:
-        return self.heading or f"column {self.place + 1}"
-
-    @property
-    def counts_rows(self) -> bool:
-        return any(
-            all(cell == str(number) for number, cell in enumerate(self.cells, start))
-            for start in (0, 1)
-        )
-
-
 def read_table(
-    path: Path | str,
+    path: Path,
     *,
     columns: Sequence[str] = (),
     header: int | None = None,
@@ -58,158 +36,94 @@ def read_table(
     decimal: str | None = None,
     encoding: str = "utf-8-sig",
     sheet: str | None = None,
-) -> Table:
+) -> PointTable:
     """Read points from a CSV, TSV or xlsx file, or raise a `ValueError` with cause and remedy.
 
     `columns` picks the coordinates by name or by number from 1. `header` is the number of the row
     of column names, or 0 for none. Options left out are worked out from the file.
     """
-    grid = read_grid(Path(path), separator=separator, encoding=encoding, sheet=sheet)
-    if not grid.rows:
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".numbers"):
+        grid = read_sheet(path, sheet)
+    else:
+        grid = read_text(path, separator, encoding)
+    if grid.cells.empty:
         raise ValueError("The file is empty. It needs one row of numbers per point.")
-    header, start = find_header(grid.rows) if header is None else (header, header + 1)
-    row_numbers = [number for number in grid.rows if number >= start]
-    if not row_numbers:
+    header, start = find_header(grid) if header is None else (header, header + 1)
+    rows = grid.cells.loc[start:].index.tolist()
+    if not rows:
         raise ValueError(f"There is no data below row {header}. Check --header.")
 
-    found = _cut_columns(grid, header, row_numbers)
-    chosen = [_pick(found, wanted) for wanted in columns] or _coordinates(found, bool(header))
-    if len({column.place for column in chosen}) < len(chosen):
-        raise ValueError("--columns names a column twice. Name each one once.")
+    found = cut_columns(grid, header, start)
+    chosen = choose_coordinates(found, columns, has_header=header > 0)
     rest = [column for column in found if column not in chosen]
-    _refuse_summary_row(rest, row_numbers[-1])
-    values = _values(chosen, row_numbers, decimal, grid.separator)
+    for *others, last in (column.cells for column in rest):
+        if _names_a_summary(last) and last not in others:
+            raise ValueError(
+                f"Row {rows[-1]} ({last!r}) looks like a summary, not a point. "
+                "Delete the row, or rename it if it is a point."
+            )
+    values = _values(chosen, rows, decimal, grid.separator)
 
-    label = _label_column(rest)
+    # The first column that tells all points apart names them. Real names win over row numbers.
+    unique = [c for c in rest if all(c.cells) and len(set(c.cells)) == len(rows)]
+    label = min(unique, key=lambda column: column.counts_rows, default=None)
     rest = [column for column in rest if column is not label]
-    names = label.cells if label else range(1, len(row_numbers) + 1)
+    names = label.cells if label else range(1, len(rows) + 1)
     index = pd.Index(names, name=(label and label.heading) or "point")
-    notes = list(_doubts(chosen, values, row_numbers[-1]))
-    if grid.sheet:
-        notes.append(f"Sheet: {grid.sheet}.")
-    if (top := header or start) > min(grid.rows):
-        notes.append(f"Skipped the titles above row {top}.")
-    if empty_rows := row_numbers[-1] - start + 1 - len(row_numbers):
-        notes.append(f"Empty rows skipped: {empty_rows:,}.")
-    if not header:
-        notes.append(f"No header: row {row_numbers[0]} is the first point.")
-    if label:
-        notes.append(f"Names from {label.name}.")
-    if rest:
-        unused = (column.name + " (empty)" * (not any(column.cells)) for column in rest)
-        notes.append(f"Not used: {', '.join(unused)}.")
+
+    top, empty_rows = header or start, rows[-1] - start + 1 - len(rows)
+    unused = ", ".join(column.name + " (empty)" * (not any(column.cells)) for column in rest)
+    notes = [
+        *_warnings(chosen, values, rows[-1]),
+        grid.sheet and f"Sheet: {grid.sheet}.",
+        top > grid.cells.index[0] and f"Skipped the titles above row {top}.",
+        empty_rows and f"Empty rows skipped: {empty_rows:,}.",
+        not header and f"No header: row {rows[0]} is the first point.",
+        label and f"Names from {label.name}.",
+        unused and f"Not used: {unused}.",
+    ]
     points = pd.DataFrame(values, index, [column.name for column in chosen])
     # Floats would round whole numbers of this size, such as times in nanoseconds.
     for place in np.flatnonzero(np.abs(values).max(axis=0) > LARGEST_EXACT_WHOLE):
         with suppress(ValueError, OverflowError):
             points.isetitem(int(place), np.array(chosen[place].cells, np.int64))
-    return Table(points, pd.DataFrame({column.name: column.cells for column in rest}, index), notes)
-
-
-def _cut_columns(grid: Grid, header: int | None, row_numbers: list[int]) -> list[Column]:
-    """The columns that have a heading or a cell."""
-    headings = grid.rows.get(header or 0, ())
-    body = list(zip_longest(*map(grid.rows.__getitem__, row_numbers), fillvalue=""))
-    if headings and grid.separator and any(map(any, body[len(headings) :])):
-        first = Column(0, "", body[0])
-        has_row_names = first.counts_rows or grid.separator != ","
-        if has_row_names and len(body) == len(headings) + 1 and all(body[-1]):
-            headings = ("", *headings)  # R's write.table
-        else:
-            number = next(n for n in row_numbers if any(grid.rows[n][len(headings) :]))
-            raise ValueError(
-                f"Row {number} has more cells than the header in row {header}. Name every column, "
-                f"and put quotes around a cell that holds {grid.separator!r}."
-            )
-    return [
-        Column(place, heading or "", cells or [""] * len(row_numbers))
-        for place, (heading, cells) in enumerate(zip_longest(headings, body))
-        if heading or any(cells or ())
-    ]
-
-
-def _pick(found: list[Column], wanted: str) -> Column:
-    matches = (
-        [column for column in found if column.name == wanted]
-        or [column for column in found if column.name.casefold() == wanted.casefold()]
-        or [column for column in found if str(column.place + 1) == wanted]
-    )
-    if len(matches) != 1:
-        listing = ", ".join(f"{column.place + 1} ({column.name})" for column in found)
-        raise ValueError(
-            f"{'Several columns are' if matches else 'No column is'} named {wanted!r}. "
-            f"Give --columns names or numbers from: {listing}."
-        )
-    return matches[0]
-
-
-def _coordinates(found: list[Column], has_header: bool) -> list[Column]:
-    """Every column with a number in it, unless it numbers or names the rows.
-
-    One number is enough, so that a column with many gaps is reported and not dropped.
-    """
-    numeric = [column for column in found if any(map(looks_numeric, column.cells))]
-    if not numeric:
-        raise ValueError("No column of numbers was found. Check --header and --separator.")
-    first = found[0]
-    has_row_numbers = not first.heading and (has_header or first.counts_rows)
-    return [
-        column
-        for column in numeric
-        if not (_names_a_label(column.heading) or (column is first and has_row_numbers))
-    ] or numeric[-1:]
-
-
-def _label_column(rest: list[Column]) -> Column | None:
-    """The first column that tells all points apart; real names win over row numbers."""
-    unique = [c for c in rest if all(c.cells) and len(set(c.cells)) == len(c.cells)]
-    return min(unique, key=lambda column: column.counts_rows, default=None)
-
-
-def _refuse_summary_row(rest: list[Column], last_row: int) -> None:
-    for column in rest:
-        if _names_a_summary(column.cells[-1]) and column.cells.count(column.cells[-1]) == 1:
-            raise ValueError(
-                f"Row {last_row} ({column.cells[-1]!r}) looks like a summary, not a point. "
-                "Delete the row, or rename it if it is a point."
-            )
+    carried = pd.DataFrame(dict(enumerate(column.cells for column in rest)), index)
+    carried.columns = pd.Index([column.name for column in rest])
+    return PointTable(points, carried, [str(note) for note in notes if note])
 
 
 def _values(
-    chosen: list[Column], row_numbers: list[int], decimal: str | None, separator: str | None
+    chosen: list[Column], rows: list[int], decimal: str | None, separator: str | None
 ) -> Floats:
-    def describe(row: int, column: Column) -> str:
-        cell = column.cells[row]
-        heading = f" ({column.heading})" if column.heading else ""
-        content = f"holds {cell[:40]!r}" if cell else "is empty"
-        return f"Row {row_numbers[row]}, column {column.place + 1}{heading} {content}"
-
-    decimal = decimal or decimal_mark([column.cells for column in chosen], separator)
-    if decimal is None:
-        row, column = next(
-            (row, column)
-            for column in chosen
-            for row, cell in enumerate(column.cells)
-            if may_be_thousands(cell)
+    mark = decimal or numbers.decimal_mark([column.cells for column in chosen], separator)
+    if mark is None:
+        values = np.zeros(0)
+        bad = np.array([[bool(numbers.may_be_thousands(x)) for x in c.cells] for c in chosen]).T
+    else:
+        values = np.array([numbers.parse(c.cells, mark, grouped=bool(decimal)) for c in chosen]).T
+        bad = ~np.isfinite(values)
+    if not bad.any():
+        return values
+    row, place = np.argwhere(bad)[0].tolist()
+    column, cell = chosen[place], chosen[place].cells[row]
+    heading = f" ({column.heading})" if column.heading else ""
+    content = f"holds {cell[:40]!r}" if cell else "is empty"
+    advice = (
+        f"Write a plain number there, like -1234{mark}5, delete the row, "
+        "or pick other columns with --columns."
+    )
+    if not decimal and any(np.isfinite(numbers.parse([cell], x, grouped=True)[0]) for x in ".,"):
+        advice = (
+            "Say which mark sets off decimals and not thousands: --decimal '.' reads 1,200 as "
+            "1200 and 1.200 as 1.2, and --decimal ',' does the reverse."
         )
-        raise ValueError(
-            f"{describe(row, column)}, whose mark may set off decimals or thousands. "
-            "Pass --decimal ',' or --decimal '.', and remove any thousands separators."
-        )
-    values = np.column_stack([parse(column.cells, decimal) for column in chosen])
-    if len(faults := np.argwhere(~np.isfinite(values))):
-        row, place = faults[0].tolist()
-        more = f" {len(faults) - 1:,} more cells need the same." if len(faults) > 2 else ""
-        if row == 0 and (not chosen[place].heading or np.isnan(values[0]).all()):
-            more += f" If the row holds the column names, pass --header {row_numbers[0]}."
-        raise ValueError(
-            f"{describe(row, chosen[place])}. Write a plain number there, like -1234{decimal}5, "
-            f"delete the row, or pick other columns with --columns.{more}"
-        )
-    return values
+    elif row == 0 and (not heading or bad[0].all()):
+        advice += f" If the row holds the column names, pass --header {rows[0]}."
+    more = f" There are {bad.sum():,} such cells." if bad.sum() > 2 else ""
+    raise ValueError(f"Row {rows[row]}, column {column.place}{heading} {content}. {advice}{more}")
 
 
-def _doubts(chosen: list[Column], values: Floats, last_row: int) -> Iterator[str]:
+def _warnings(chosen: list[Column], values: Floats, last_row: int) -> Iterator[str]:
     """What can be right, but seldom is."""
     if len(chosen) > 1 and chosen[0].counts_rows:
         yield f"Warning: {chosen[0].name} counts the rows. --columns can leave it out."

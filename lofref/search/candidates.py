@@ -1,4 +1,4 @@
-"""What every way of searching delivers."""
+"""The interface that all search methods share."""
 
 import math
 from abc import ABC, abstractmethod
@@ -83,7 +83,7 @@ class Candidates(NamedTuple):
 
 
 class Searcher(ABC):
-    """Proposes candidates. It is asked again, with more width, if its horizon is too close."""
+    """Proposes candidates. A query whose horizon is too close is tried again."""
 
     needs_width = True  # otherwise it sees for itself how many points can be neighbors
 
@@ -96,7 +96,7 @@ class Searcher(ABC):
 
     @property
     def fallback(self) -> "Searcher":
-        """Who is asked about single queries, such as those that need a second try."""
+        """The searcher for scattered queries, such as those that need a second try."""
         return self
 
     def batches(self) -> list[Integers]:
@@ -107,7 +107,7 @@ class Searcher(ABC):
         return np.argsort(self.problem.queries[:, 0], kind="stable")
 
     def batch_size(self) -> int:
-        """Enough queries to drown Python's overhead, and few enough to stay in the cache."""
+        """Enough queries to outweigh Python's overhead, and few enough to stay in the cache."""
         queries = len(self.problem.queries)
         rounds = math.ceil(queries * self.problem.count / 2**17 / cores())
         return max(math.ceil(queries / (rounds * cores())), min(400, 2**17 // self.problem.count))

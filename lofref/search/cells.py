@@ -13,9 +13,9 @@ import numpy as np
 
 from lofref.arrays import Floats, Integers
 from lofref.parallel import single_threaded
+from lofref.search.approximations import approximations
 from lofref.search.candidates import Candidates, Problem, Searcher, portions
 from lofref.search.selection import smallest
-from lofref.search.sketches import sketches
 from lofref.search.tree import Tree
 
 
@@ -75,18 +75,18 @@ class Cells(Searcher):
         around = np.concatenate([self.columns[:, each] for each in runs], axis=1)
         kept = np.flatnonzero(self._gaps(cell, around, around) <= margin)
 
-        # Estimates from local coordinates stay sharp, however far apart the clusters are.
+        # Estimates from local coordinates stay precise, however far apart the clusters are.
         local = replace(self.problem, points=around.take(kept, axis=1).T, queries=own.T)
-        sketch, queries = next(sketches(local)), np.arange(size)
+        approximation, queries = next(approximations(local)), np.arange(size)
         parts = portions(queries, max(2**20 // len(kept), 32))
-        picks = [smallest(sketch.estimate(part), width) for part in parts]
+        picks = [smallest(approximation.estimate(part), width) for part in parts]
         chosen, floors = map(np.concatenate, zip(*picks, strict=True))
 
         points = np.concatenate([self.points[each] for each in runs]).take(kept).take(chosen)
         distances = self.problem.measure(self.points[run].repeat(width), points.ravel())
         # To reach a point beyond the margin, a query must first get out of its cell.
         depth = np.minimum(own - self.lows[:, [cell]], self.highs[:, [cell]] - own).min(axis=0)
-        horizon = np.minimum(sketch.closest(queries, floors), depth + margin) * (1 - 1e-10)
+        horizon = np.minimum(approximation.closest(queries, floors), depth + margin) * (1 - 1e-10)
         return Candidates.sorting(points, distances.reshape(points.shape), horizon)
 
     def _gaps(self, cell: int, lows: Floats, highs: Floats) -> Floats:

@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 
 from lofref.arrays import Integers
 from lofref.parallel import single_threaded
+from lofref.search.approximations import Approximation, approximations
 from lofref.search.candidates import Candidates, Problem, Searcher
-from lofref.search.sketches import Sketch, sketches
 
 
 class Scan(Searcher):
     needs_width = False
 
-    def __init__(self, problem: Problem, sketch: Sketch | None = None) -> None:
+    def __init__(self, problem: Problem, approximation: Approximation | None = None) -> None:
         super().__init__(problem)
-        self.sketch = sketch or _fastest_sharp_sketch(problem)
+        self.approximation = approximation or _fastest_selective(problem)
 
     def batch_size(self) -> int:
         if self.problem.is_small:
@@ -30,9 +30,9 @@ class Scan(Searcher):
 
     def nearest(self, queries: Integers, width: int) -> Candidates:
         problem, size = self.problem, len(self.problem.points)
-        step = max(2**19 // size, 32 if self.sketch.power == 2 else 1)
+        step = max(2**19 // size, 32 if self.approximation.power == 2 else 1)
         hits = [
-            _shortlist(problem, self.sketch, queries[start : start + step]) + start * size
+            _shortlist(problem, self.approximation, queries[start : start + step]) + start * size
             for start in range(0, len(queries), step)
         ]
         owners, points = np.divmod(np.concatenate(hits), size)
@@ -50,11 +50,11 @@ class Scan(Searcher):
         return Candidates.sorting(padded_points, distances, np.where(cut, 0, np.inf))
 
 
-def _shortlist(problem: Problem, sketch: Sketch, queries: Integers) -> Integers:
+def _shortlist(problem: Problem, approximation: Approximation, queries: Integers) -> Integers:
     """Flat positions, in the (queries, points) matrix, of all pairs that may be neighbors."""
-    estimates = sketch.estimate(queries)
-    radii = sketch.farthest(queries, _bound_on_smallest(estimates, problem.count))
-    cutoffs = sketch.highest(queries, (radii + problem.slack(queries, radii)) * (1 + 1e-13))
+    estimates = approximation.estimate(queries)
+    radii = approximation.farthest(queries, _bound_on_smallest(estimates, problem.count))
+    cutoffs = approximation.highest(queries, (radii + problem.slack(queries, radii)) * (1 + 1e-13))
     limits = (np.finfo if estimates.dtype.kind == "f" else np.iinfo)(estimates.dtype)
     cutoffs = np.minimum(cutoffs, limits.max)
     return np.flatnonzero(estimates <= cutoffs.astype(estimates.dtype)[:, None])
@@ -76,14 +76,16 @@ def _bound_on_smallest(estimates: NDArray[Any], count: int) -> NDArray[Any]:
     return np.asarray(np.partition(minima, count - 1)[:, count - 1])
 
 
-def _fastest_sharp_sketch(problem: Problem) -> Sketch:
-    """Far-flung data blurs the coarse sketches, which then shortlist nearly everything."""
+def _fastest_selective(problem: Problem) -> Approximation:
+    """On widely spread data, a coarse approximation shortlists nearly everything."""
     if problem.is_small:  # the worst case is cheap, and a trial is not
-        return next(sketches(problem))
+        return next(approximations(problem))
     probe = problem.probe
     affordable = 2 * probe.within(1) + len(problem.points) / 50
     with single_threaded("blas"):
-        for sketch in sketches(problem):
-            if len(_shortlist(problem, sketch, probe.queries)) <= affordable * len(probe.queries):
+        for approximation in approximations(problem):
+            if len(_shortlist(problem, approximation, probe.queries)) <= affordable * len(
+                probe.queries
+            ):
                 break
-    return sketch
+    return approximation

@@ -6,12 +6,10 @@ Every number shown is read from the result. Nothing is computed a second time.
 from collections.abc import Hashable
 
 from lofref import display
-from lofref.classic import ClassicLOF
-from lofref.display import AnyLOF
+from lofref.scores import CLASSIC, Scores
 from lofref.tutorial import neighborhoods, scoring
 from lofref.tutorial.document import Explanation, Picture, Section, Theory
 from lofref.tutorial.lesson import Lesson
-from lofref.tutorial.numerals import Numerals
 
 __all__ = ["EXPLAIN_ALL_UP_TO", "Explanation", "explain"]
 
@@ -19,7 +17,7 @@ EXPLAIN_ALL_UP_TO = 15
 
 
 def explain(
-    result: AnyLOF,
+    result: Scores,
     point: Hashable | None = None,
     *,
     threshold: float | None = None,
@@ -38,13 +36,13 @@ def explain(
         row = int(display.outlyingness(result).argmax())
     else:
         row = None
-    threshold = display.variant_of(result).threshold if threshold is None else threshold
-    lesson = Lesson(result, row, threshold, Numerals(fractions))
+    threshold = result.variant.threshold if threshold is None else threshold
+    lesson = Lesson(result, row, threshold, fractions)
     steps = [
         neighborhoods.distances(lesson),
         neighborhoods.k_distances(lesson),
         neighborhoods.members(lesson),
-        *([scoring.reach(lesson, result)] if isinstance(result, ClassicLOF) else []),
+        *([scoring.reach(lesson)] if result.variant is CLASSIC else []),
         scoring.densities(lesson),
         scoring.scores(lesson),
         scoring.verdicts(lesson),

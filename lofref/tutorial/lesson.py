@@ -1,14 +1,16 @@
 """What every step of one explanation needs to know."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lofref import display
 from lofref.arrays import Booleans, Floats, Integers
-from lofref.display import AnyLOF, Variant
+from lofref.scores import Scores, Variant
 from lofref.tutorial.document import Mark, Picture
 from lofref.tutorial.numerals import Numerals
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_LISTED = 30
+RUNNERS_UP = 2  # points beyond the neighborhood that are shown for contrast
 
 
 class Neighborhood(NamedTuple):
@@ -32,14 +35,14 @@ class Neighborhood(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    result: AnyLOF
+    result: Scores
     row: int | None  # the one point to explain, if not all
     threshold: float
-    numerals: Numerals
+    fractions: bool
 
     @property
     def variant(self) -> Variant:
-        return display.variant_of(self.result)
+        return self.result.variant
 
     @cached_property
     def neighborhoods(self) -> dict[int, Neighborhood]:
@@ -47,9 +50,36 @@ class Lesson:
         rows = range(len(self.result.points)) if self.row is None else [self.row]
         return {row: self._neighborhood(row) for row in rows}
 
+    @cached_property
+    def numerals(self) -> Numerals:
+        """Precise enough for every comparison that the steps make to be seen in print."""
+        result, lengths, ratios = self.result, [], []
+        for row, around in self.neighborhoods.items():
+            shown = around.distances[:MOST_LISTED]
+            edge = around.distances[-1], *self.beyond(row)[1]
+            compared = [
+                *pairwise([*shown, *edge]),
+                *zip(shown, result.k_distances[around.rows], strict=False),
+            ]
+            lengths += [pair for pair in compared if not math.isclose(*pair, rel_tol=1e-14)]
+            if edge[1:] and edge[0] < edge[1]:  # however close, one is a neighbor and one is not
+                lengths.append((edge[0], edge[1]))
+            pair = result.steps.scores[row], self.threshold
+            if np.isfinite(pair).all() and not math.isclose(*pair, rel_tol=1e-12):
+                ratios.append(pair)
+        return Numerals.separating(lengths, ratios, fractions=self.fractions)
+
+    def beyond(self, row: int) -> tuple[Integers, Floats]:
+        """The points to show outside N(row), nearest first, and their distances."""
+        distances = self.result.distances_from(row)
+        rows = np.argsort(distances, kind="stable")
+        rows = rows[~np.isin(rows, np.append(self.neighborhoods[row].rows, row))]
+        rows = rows if self.row is None else rows[:RUNNERS_UP]
+        return rows, distances[rows]
+
     @property
     def example(self) -> int:
-        """The point to dwell on."""
+        """The point that the examples use."""
         return int(display.outlyingness(self.result).argmax()) if self.row is None else self.row
 
     def name(self, row: int) -> str:

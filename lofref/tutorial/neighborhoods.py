@@ -1,14 +1,11 @@
 """The steps that both variants share: from the data to each point's neighbors."""
 
-import numpy as np
-
 from lofref import display
 from lofref.tutorial.document import Block, Cell, Note, Section, Table, Theory, Working
 from lofref.tutorial.lesson import MOST_LISTED, Lesson
 from lofref.tutorial.numerals import abridged, coordinate
 
 MOST_COLUMNS = 60
-RUNNERS_UP = 2  # points beyond the neighborhood that are shown for contrast
 
 # For each metric: its meaning, one column's term, what joins the terms, and what wraps them.
 METRICS = {
@@ -99,6 +96,8 @@ def k_distances(lesson: Lesson) -> Section:
     key = "Sorted distances. * marks a neighbor"
     if any(around.tied.any() for around in lesson.neighborhoods.values()):
         key += ", and = marks neighbors that are tied at the k-distance"
+    if any((lesson.beyond(row)[1] <= result.k_distances[row]).any() for row in ranked):
+        key += ". An unmarked point at the k-distance is farther by less than floats can show"
     theory = Theory(
         "Sort the other points by their distance. The point itself never counts, but a copy does.",
         f"k-distance(p) = distance from p to its {_ordinal(result.k)} nearest other point",
@@ -143,14 +142,9 @@ def _ranked(lesson: Lesson, row: int) -> list[tuple[str, str, Cell]]:
             ("...", "", Cell("")),
             neighbor(count - 1),
         ]
-    to_all = lesson.result.distances_from(row)
-    beyond = np.argsort(to_all, kind="stable")
-    beyond = beyond[~np.isin(beyond, [row, *around.rows])]
-    if lesson.row is not None:
-        beyond = beyond[:RUNNERS_UP]
     return listed + [
-        (_ordinal(place), lesson.name(other), Cell(length(to_all[other])))
-        for place, other in enumerate(beyond, count + 1)
+        (_ordinal(place), lesson.name(other), Cell(length(distance)))
+        for place, (other, distance) in enumerate(zip(*lesson.beyond(row), strict=True), count + 1)
     ]
 
 

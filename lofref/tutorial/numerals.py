@@ -10,6 +10,8 @@ from lofref.display import rounded
 
 Term = TypeVar("Term")
 
+Pairs = Sequence[tuple[float, float]]
+
 MOST_TERMS = 14
 
 
@@ -33,22 +35,36 @@ def coordinate(value: float) -> str:
 @dataclass(frozen=True)
 class Numerals:
     fractions: bool
+    digits: int = 4
+
+    @classmethod
+    def separating(cls, lengths: Pairs, ratios: Pairs, *, fractions: bool) -> "Numerals":
+        """With the fewest digits at which each pair's lower number also prints as the lower."""
+        for digits in range(4, 18):
+            numerals = cls(fractions, digits)
+            if _keeps_order(numerals.length, lengths) and _keeps_order(numerals.ratio, ratios):
+                break
+        return numerals
 
     def length(self, value: float) -> str:
         """A distance. A short decimal is never rounded, so unequal ones do not look tied."""
-        is_short = math.isclose(float(f"{value:.9g}"), value, rel_tol=1e-14)
+        is_short = self.digits < 9 and math.isclose(float(f"{value:.9g}"), value, rel_tol=1e-14)
         return f"{value:.9g}" if is_short else self.ratio(value)
 
     def ratio(self, value: float) -> str:
         """A density or a score."""
         if self.fractions and (fraction := simple_fraction(value)) is not None:
             return str(fraction)
-        return rounded(value, 4)
+        return rounded(value, self.digits)
 
     def outcome(self, value: float) -> str:
         """The end of a line of working, where a fraction gets its decimal beside it."""
         text = self.ratio(value)
-        return f"{text} ({rounded(value, 4)})" if "/" in text else text
+        return f"{text} ({rounded(value, self.digits)})" if "/" in text else text
+
+
+def _keeps_order(write: Callable[[float], str], pairs: Pairs) -> bool:
+    return all(Fraction(write(min(pair))) < Fraction(write(max(pair))) for pair in pairs)
 
 
 def quotient(numerator: str, denominator: str) -> str:

@@ -1,14 +1,12 @@
 """The steps from neighbors to verdicts."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from lofref import display
 from lofref.arrays import Floats
-from lofref.classic import ClassicLOF
-from lofref.display import AnyLOF
+from lofref.scores import CLASSIC
 from lofref.tutorial.document import Block, Cell, Note, Section, Table, Theory, Working
 from lofref.tutorial.lesson import MOST_LISTED, Lesson
 from lofref.tutorial.numerals import abridged, quotient
@@ -49,34 +47,14 @@ SCORE = {
 }
 
 
-class Densities(NamedTuple):
-    """The arrays that play the same part in both variants."""
-
-    lengths: Callable[[int], Floats]
-    mean_length: Floats
-    own: Floats
-    around: Floats
-
-    @classmethod
-    def of(cls, result: AnyLOF) -> "Densities":
-        if isinstance(result, ClassicLOF):
-            return cls(result.reach, result.mean_reachability, result.lrd, result.mean_neighbor_lrd)
-        return cls(
-            result.neighbors.distances,
-            result.mean_distances,
-            result.densities,
-            result.mean_neighbor_densities,
-        )
-
-
 def idea(lesson: Lesson) -> Section:
     return Section("The idea", [Theory(IDEA), Theory(METHOD[lesson.variant.score])])
 
 
-def reach(lesson: Lesson, result: ClassicLOF) -> Section:
-    length, lines = lesson.numerals.length, []
+def reach(lesson: Lesson) -> Section:
+    result, length, lines = lesson.result, lesson.numerals.length, []
     for row, around in lesson.neighborhoods.items():
-        reaches = result.reach(row)[around.order][:MOST_LISTED]
+        reaches = result.steps.lengths(row)[around.order][:MOST_LISTED]
         lines += [
             f"reach({lesson.name(row)}, {lesson.name(other)}) = "
             f"max({length(result.k_distances[other])}, {length(distance)}) = {length(value)}"
@@ -93,12 +71,12 @@ def reach(lesson: Lesson, result: ClassicLOF) -> Section:
 
 
 def densities(lesson: Lesson) -> Section:
-    variant, numerals, arrays = lesson.variant, lesson.numerals, Densities.of(lesson.result)
+    variant, numerals, steps = lesson.variant, lesson.numerals, lesson.result.steps
     lines = [
         f"{variant.density}({lesson.name(row)}) = "
-        f"1 / ({_mean(arrays.lengths(row)[around.order], numerals.length)}) = "
-        f"{quotient('1', numerals.length(arrays.mean_length[row]))} = "
-        f"{numerals.outcome(arrays.own[row])}"
+        f"1 / ({_mean(steps.lengths(row)[around.order], numerals.length)}) = "
+        f"{quotient('1', numerals.length(steps.mean_lengths[row]))} = "
+        f"{numerals.outcome(steps.densities[row])}"
         for row, around in lesson.neighborhoods.items()
     ]
     blocks: list[Block] = [DENSITY[variant.score], Working(lines)]
@@ -110,36 +88,37 @@ def densities(lesson: Lesson) -> Section:
                 Cell(lesson.name(other)),
                 Cell(numerals.length(lesson.result.k_distances[other])),
                 Cell(str(lesson.result.cardinals[other])),
-                Cell(numerals.length(arrays.mean_length[other])),
-                Cell(numerals.ratio(arrays.own[other])),
+                Cell(numerals.length(steps.mean_lengths[other])),
+                Cell(numerals.ratio(steps.densities[other])),
             ]
             for other in neighbors[:MOST_LISTED]
         ]
-        mean = "mean reach" if variant is display.CLASSIC else "mean distance"
+        mean = "mean reach" if variant is CLASSIC else "mean distance"
         blocks += [
             Note(f"The same steps for its {some}neighbors give:"),
             Table(["point", "k-distance", "cardinal", mean, variant.density], rows),
         ]
-    return Section(
-        "Local reachability densities" if variant is display.CLASSIC else "Densities", blocks
-    )
+    return Section("Local reachability densities" if variant is CLASSIC else "Densities", blocks)
 
 
 def scores(lesson: Lesson) -> Section:
-    variant, numerals, arrays = lesson.variant, lesson.numerals, Densities.of(lesson.result)
+    variant, numerals, steps = lesson.variant, lesson.numerals, lesson.result.steps
     means, ratios = [], []
     for row, around in lesson.neighborhoods.items():
         name = lesson.name(row)
-        own, theirs = numerals.ratio(arrays.own[row]), numerals.ratio(arrays.around[row])
-        worked = _mean(arrays.own[around.rows], numerals.ratio)
+        own, theirs = (
+            numerals.ratio(steps.densities[row]),
+            numerals.ratio(steps.neighbor_densities[row]),
+        )
+        worked = _mean(steps.densities[around.rows], numerals.ratio)
         means.append(f"mean {variant.density} of N({name}) = {worked} = {theirs}")
-        worked = quotient(theirs, own) if variant is display.CLASSIC else quotient(own, theirs)
-        score = numerals.outcome(display.scores_of(lesson.result)[row])
+        worked = quotient(theirs, own) if variant is CLASSIC else quotient(own, theirs)
+        score = numerals.outcome(lesson.result.steps.scores[row])
         ratios.append(f"{variant.score}({name}) = {worked} = {score}")
 
     blocks: list[Block] = [SCORE[variant.score], Working(means), Working(ratios)]
-    if np.isinf(arrays.around[list(lesson.neighborhoods)]).any():
-        extreme = "inf" if variant is display.CLASSIC else "0"
+    if np.isinf(steps.neighbor_densities[list(lesson.neighborhoods)]).any():
+        extreme = "inf" if variant is CLASSIC else "0"
         blocks.append(
             Note(
                 f"More than k copies of a point make its {variant.density} infinite (inf). Such a "
@@ -147,18 +126,16 @@ def scores(lesson: Lesson) -> Section:
                 f"with such a neighbor scores {extreme}. A larger k avoids this."
             )
         )
-    title = "Local outlier factors" if variant is display.CLASSIC else "Average relative densities"
+    title = "Local outlier factors" if variant is CLASSIC else "Average relative densities"
     return Section(title, blocks)
 
 
 def verdicts(lesson: Lesson) -> Section:
     variant, threshold = lesson.variant, lesson.threshold
-    flags, values = lesson.result.outliers(threshold), display.scores_of(lesson.result)
+    flags, values = lesson.result.outliers(threshold), lesson.result.steps.scores
 
     def verdict(row: int) -> list[Cell]:
         score = lesson.numerals.outcome(values[row])
-        if abs(values[row] - threshold) < 1e-3 * abs(threshold):  # rounding would hide the side
-            score = f"{values[row]:.12g}"
         word = Cell("outlier", "outlier") if flags[row] else Cell("inlier")
         return [Cell(lesson.name(row)), Cell(score), word]
 
@@ -180,11 +157,11 @@ def _in_words(lesson: Lesson) -> Note:
     row, variant = lesson.example, lesson.variant
     outlyingness = display.outlyingness(lesson.result)
     rank = 1 + np.count_nonzero(outlyingness > outlyingness[row] + 1e-12)
-    score = display.scores_of(lesson.result)[row]
+    score = lesson.result.steps.scores[row]
     times = f"{display.rounded(score, 3)} times" if np.isfinite(score) else "infinitely many times"
     comparison = (
         f"Its neighbors' places are, on average, {times} as dense as its own."
-        if variant is display.CLASSIC
+        if variant is CLASSIC
         else f"Its place is {times} as dense as its neighbors' are on average."
     )
     return Note(

@@ -15,6 +15,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from lofref import display
 from lofref.inputs import read_k, read_metric, read_points
+from lofref.scores import CLASSIC, SIMPLIFIED
 from lofref.workbook import cells, sheets
 from lofref.workbook.steps import ORDER, steps
 
@@ -23,7 +24,7 @@ __all__ = ["MAX_COLUMNS", "MAX_POINTS", "ORDER", "write_workbook"]
 MAX_POINTS = 100
 MAX_COLUMNS = 100
 
-_METHODS = {"ard": (display.SIMPLIFIED, "manhattan"), "lof": (display.CLASSIC, "euclidean")}
+_METHODS = {"ard": (SIMPLIFIED, "manhattan"), "lof": (CLASSIC, "euclidean")}
 _EPOCH = (1980, 1, 1, 0, 0, 0)  # the earliest time that a zip file can hold
 
 

@@ -7,7 +7,7 @@ from openpyxl.chart.series_factory import SeriesFactory
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from lofref.display import Variant
+from lofref.scores import Variant
 from lofref.workbook.cells import Area
 
 COLOR = "3E7CB1"

@@ -8,7 +8,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from lofref.arrays import Floats
-from lofref.display import Variant
+from lofref.scores import Variant
 from lofref.workbook import charts
 from lofref.workbook.cells import Area, highlight, put, put_text
 from lofref.workbook.steps import Quantity, Step

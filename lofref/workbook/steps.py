@@ -7,7 +7,7 @@ column's point o. `{p}` and `{o}` are the two points' coordinates.
 
 from dataclasses import dataclass
 
-from lofref.display import CLASSIC, Variant
+from lofref.scores import CLASSIC, Variant
 
 DISTANCES = {
     "manhattan": "=SUMPRODUCT(ABS({p}-{o}))",

@@ -86,6 +86,13 @@ class Oracle:
             for near in found
         ]
 
+    def ards_of_new(self, points):
+        found = [self.neighborhood(p) for p in as_written(points)]
+        return [
+            ratio(inverse(mean(list(near.values()))), mean([self.densities[o] for o in near]))
+            for near in found
+        ]
+
 
 def assert_close(actual, expected, rtol=1e-12):
     assert_allclose(actual, [float(value) for value in expected], rtol=rtol, equal_nan=False)
@@ -115,3 +122,4 @@ def assert_matches_oracle(points, k, metric, new=None):
         )
     if new is not None:
         assert_close(classic.score_new(new), oracle.score_new(new))
+        assert_close(simplified.score_new(new), oracle.ards_of_new(new))

@@ -13,7 +13,8 @@ import pytest
 from click import testing
 
 import lofref
-from lofref.cli import main, options
+from lofref import memory
+from lofref.cli import main
 
 SEVEN = lofref.datasets.load("seven_points").set_axis(pd.Index(list("abcdefg"), name="name"))
 
@@ -43,6 +44,7 @@ def test_a_pipe_gets_every_digit_and_the_remarks_go_to_stderr():
         ("-k 2 --method ard", "ard", lofref.simplified_lof(SEVEN, k=2).ards),
         ("-k 2 --method ard --threshold 0.5", "outlier", [1, 1, 0, 0, 0, 0, 1]),
         ("-k 2 --metric chebyshev", "lof", lofref.lof(SEVEN, k=2, metric="chebyshev").scores),
+        ("-k 2 --metric L1", "lof", lofref.lof(SEVEN, k=2, metric="manhattan").scores),
         ("-k 1 --method kdist --columns r", "k_distance", [0.5, 0.5, 0.5, 0.5, 0.9, 0.9, 6.9]),
         ("-k 1 --method kdist --columns r --threshold 0.9", "outlier", [0, 0, 0, 0, 0, 0, 1]),
     ],
@@ -136,8 +138,9 @@ def test_errors_name_the_cause(line, message):
 
 
 def test_too_many_neighbors_are_refused_before_the_search(monkeypatch):
-    monkeypatch.setattr(options, "MAX_NEIGHBORS", 20)
-    assert "use a k of at most 2" in run("score seven.csv -k 3").stderr
+    monkeypatch.setattr(memory, "free_memory", lambda: 10**8)
+    pd.DataFrame({"x": range(5000)}).to_csv("long.csv", index=False)
+    assert "0.1 GB is free; use a smaller k" in run("score long.csv -k 4000").stderr
 
 
 @pytest.mark.parametrize(

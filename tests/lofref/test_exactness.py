@@ -108,7 +108,7 @@ def test_columns_of_wildly_different_size():
     assert lofref.lof(points, k=1, metric="chebyshev").outliers(2).tolist() == [0, 0, 1, 0, 0]
 
 
-def test_piles_of_duplicates_take_linear_memory():
+def test_duplicates_take_linear_memory():
     points = np.random.default_rng(0).integers(3, size=(200_000, 2)) / 10
     tracemalloc.start()
     result = lofref.lof(np.vstack([points, [5, 5]]), k=20)

@@ -13,6 +13,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import lofref
+from lofref import memory
 
 from .oracle import METRICS, assert_close
 
@@ -144,3 +145,20 @@ def test_new_points_are_matched_by_column_name():
 def test_docstring_examples(name):
     failed, attempted = doctest.testmod(import_module(f"lofref{name}"))
     assert attempted and not failed
+
+
+def test_what_cannot_fit_in_memory_is_refused_at_once():
+    points = np.arange(10**6)
+    with pytest.raises(MemoryError, match=r"about 6,000.0 GB .* use a smaller k"):
+        lofref.lof(points, k=500_000)
+    result = lofref.lof(points % 2, k=1)
+    for square in (result.distance_matrix, result.neighbors.mask):
+        with pytest.raises(MemoryError, match="1,000,000 rows"):
+            square()
+
+
+def test_ties_count_towards_memory(monkeypatch):
+    monkeypatch.setattr(memory, "free_memory", lambda: 10**9)
+    corners = np.random.default_rng(0).integers(2, size=(12_000, 30))  # all are 1 apart
+    with pytest.raises(MemoryError, match="ties included"):
+        lofref.lof(corners, k=1, metric="chebyshev")

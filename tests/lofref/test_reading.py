@@ -42,6 +42,7 @@ SAME_POINTS = {
     "title right above the header": ("Survey,,\n" + PLAIN, NUMBERS),
     "title and no header": ("Survey\n\n" + PLAIN[4:], NUMBERS),
     "empty rows and columns": (",,\n,r,d,\n,3,2,\n\n,3.5,12,\n,4.7,-4.1,\n,,,\n", NUMBERS),
+    "a title and trailing separators": ("Survey\n" + PLAIN.replace("\n", ",\n"), NUMBERS),
     "names and no header": (NAMED[9:], NAMES),
     "R's write.csv": ('"","r","d"\n"1",3,2\n"2",3.5,12\n"3",4.7,-4.1', ["1", "2", "3"]),
     "R's write.table": ('"r"\t"d"\n"4"\t3\t2\n"9"\t3.5\t12\n"2"\t4.7\t-4.1', ["4", "9", "2"]),
@@ -74,7 +75,7 @@ def test_ordinary_forms_give_the_same_points(read, content, names):
         (NAMED.replace(",12", ""), "Row 3, column 3 (d) is empty"),
         (NAMED.replace("3,2", "lost,lost"), "Row 2, column 2 (r) holds 'lost'"),
         (PLAIN[4:].replace("3,2", "3,two"), "Row 1, column 2 holds 'two'"),
-        ('x\n1\n""\n4', "Row 3, column 1 (x) is empty"),
+        ('x\n1\n""\n4', """Row 3, column 1 (x) holds '""'."""),
         ("NA\n1\n2\n4", "Row 1, column 1 holds 'NA'"),
         ("r,d\n1,NA\n2,5\n4,NA\n8,NA", "Row 2, column 2 (d) holds 'NA'"),
         ("r,d\n1,$5\n3,$6\n4,$9", "Row 2, column 2 (d) holds '$5'"),
@@ -83,6 +84,13 @@ def test_ordinary_forms_give_the_same_points(read, content, names):
         ("name,r\nAnn,3,5\nBob,4,7\nCy,1,2", "Row 2 has more cells than the header"),
         (NAMED + "Total,11.2,9.9", "Row 5 ('Total') looks like a summary"),
         (NAMED.replace("Bob", '"Bob'), "stray quotation mark"),
+        (NAMED.replace("Ann", '"Ann').replace("Cy", '"Cy"'), "stray quotation mark"),
+        ("name,mass,x\nA,2kg,1\nB,40kg,5\nC,900kg,2", "Row 2, column 2 (mass) holds '2kg'"),
+        ("mass,x\n2kg,1\n40kg,5\n900kg,2", "Row 2, column 1 (mass) holds '2kg'"),
+        ("mass\n2kg\n40kg\n900kg", "Row 2, column 1 (mass) holds '2kg'"),
+        ("v,x\n5 km/h,1\n7 km/h,5", "Row 2, column 1 (v) holds '5 km/h'"),
+        ("area,x\n12m2,1\n70m2,5", "Row 2, column 1 (area) holds '12m2'"),
+        ("x,fee\n1,EUR 12\n5,EUR 70", "Row 2, column 2 (fee) holds 'EUR 12'"),
         ("r,d\n", "No column of numbers"),
         ("\n \n", "The file is empty"),
     ],
@@ -99,6 +107,15 @@ def test_errors_name_the_cause(read, content, message):
         ("Title\n1,5\n3,7\n4,1", "separator", ",", [1, 3, 4]),
         ("x\ty\n1,500\t1\n2,250\t2", "decimal", ",", [1.5, 2.25]),
         ("x;y\n1.500;1\n2.250;2", "decimal", ".", [1.5, 2.25]),
+        ("town;pop\nA;1,200\nB;950\nC;12,500", "decimal", ".", [1200, 950, 12500]),
+        ("town\tpop\nA\t1.200\nB\t950\nC\t12.500", "decimal", ",", [1200, 950, 12500]),
+        ("pop\n1.200\n950\n12.500", "decimal", ",", [1200, 950, 12500]),
+        ('pop,x\n"1,200.5",1\n"1,250,000",2.5', "decimal", ".", [1200.5, 1250000]),
+        ("pop;x\n1 200,5;1\n1’250;2", "decimal", ",", [1200.5, 1250]),
+        ("country,2021,2020,2019\nA,5,6,7\nB,2000,9,1", "header", 1, [5, 2000]),
+        ("country,1990,2020,2005\nA,5,6,7\nB,7,9,1", "header", 1, [5, 7]),
+        ("nm,400,450,500\nA,0.5,0.6,0.7\nB,0.7,0.9,0.1", "header", 1, [0.5, 0.7]),
+        ("no,yes\n12,3\n7,9\n30,1", "columns", ["no", "yes"], [12, 7, 30]),
         ("land,2019,2020\nA,5,6\nB,7,9", "header", 1, [5, 7]),
         ("0,1\n3.0,2.0\n3.5,1.0", "header", 1, [3, 3.5]),
         ("0,1,2\n5,5,5\n7,1,2", "header", 0, [0, 5, 7]),
@@ -128,6 +145,35 @@ def test_what_is_ambiguous_is_refused_with_the_option_that_settles_it(
 )
 def test_what_is_skipped_or_doubtful_is_noted(read, content, note):
     assert note in " ".join(read(content).notes)
+
+
+@pytest.mark.parametrize(
+    ("content", "coordinates"),
+    [
+        ("site,NO,O3\nA,12,3\nB,40,5\nC,33,1", ["NO", "O3"]),
+        ("NO,O3\n12,3\n33,5\n40,1", ["NO", "O3"]),
+        ("index,x\n101.5,3\n99.2,5", ["index", "x"]),
+        ("ID,OD\n1.5,3\n2.25,5", ["ID", "OD"]),
+        ("point,x\n3,3\n3,5\n1,9", ["point", "x"]),
+        ("NO,x\n1,3\n2,5\n3,9", ["x"]),
+        ("No.,x\n101,3\n105,5", ["x"]),
+        ("firm,class,x\n3M,1st,3\nAcme,2nd,5\nBolt,3rd,9", ["x"]),
+    ],
+)
+def test_the_cells_decide_whether_a_column_is_a_label(read, content, coordinates):
+    assert list(read(content).points) == coordinates
+
+
+def test_unused_columns_of_one_name_are_all_kept(read):
+    others = read("x,note,note\n1,a,b\n5,a,b").others
+    assert (list(others), others.to_numpy().tolist()) == (["note"] * 2, [["a", "b"]] * 2)
+
+
+@pytest.mark.parametrize(
+    "content", ["x,y\n1.234,5\n2.5,7", "x\n1.234\n2.500", "x;y\n1,234;5\n2,5;7"]
+)
+def test_three_decimals_are_no_thousands_if_the_file_shows_it(read, content):
+    assert read(content).points["x"].tolist() == [1.234, 2.5]
 
 
 def test_columns_are_picked_by_name_or_number(read):
@@ -174,7 +220,7 @@ def test_workbook_with_notes_titles_and_an_offset_table(tmp_path):
 
     sheet["C5"] = "#DIV/0!"
     book.save(tmp_path / "b.xlsx")
-    with pytest.raises(ValueError, match=re.escape("Row 5, column 3 (r) holds '#DIV/0!'")):
+    with pytest.raises(ValueError, match=re.escape("Row 5, column 3 (r) holds '#ERROR!'")):
         read_table(tmp_path / "b.xlsx")
 
 
@@ -187,7 +233,7 @@ def test_files_that_are_no_workbook(tmp_path, name, message):
 
 @pytest.mark.parametrize(
     ("limit", "name"),
-    [("MAX_TEXT_MB", "a.csv"), ("MAX_LINES", "a.csv"), ("MAX_UNPACKED_XLSX_MB", "a.xlsx")],
+    [("MAX_TEXT_MB", "a.csv"), ("MAX_CELLS", "a.csv"), ("MAX_UNPACKED_XLSX_MB", "a.xlsx")],
 )
 def test_size_limits(tmp_path, monkeypatch, limit, name):
     (tmp_path / "a.csv").write_text(PLAIN)

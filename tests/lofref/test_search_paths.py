@@ -10,22 +10,33 @@ from hypothesis import strategies as st
 
 import lofref
 from lofref import search
-from lofref.search import AllPairs, Line, Scan, Tree
-from lofref.search.sketches import sketches
+from lofref.search import AllPairs, Cells, EuclideanTree, Line, Scan, Tree
+from lofref.search.approximations import approximations
+from lofref.search.selection import smallest
 
 from .oracle import METRICS, assert_close, assert_matches_oracle
 
 
 def scan(rung, problem):
-    return Scan(problem, list(sketches(problem))[rung])
+    return Scan(problem, list(approximations(problem))[rung])
+
+
+def euclidean_tree(problem):
+    return (EuclideanTree if problem.metric.order == 2 else Tree)(problem)
+
+
+def cells(problem):
+    return Cells(problem, Scan(problem), size=100)
 
 
 PATHS = {
     "all-pairs": AllPairs,
     "line": Line,
     "tree": Tree,
+    "euclidean-tree": euclidean_tree,
+    "cells": cells,
     "scan": Scan,
-    **{f"scan-sketch-{rung}": partial(scan, rung) for rung in range(3)},
+    **{f"scan-approximation-{rung}": partial(scan, rung) for rung in range(3)},
 }
 
 
@@ -59,7 +70,7 @@ def problems(draw, most_columns):
     return points, k, draw(st.sampled_from(METRICS)), draw(st.lists(point, min_size=1, max_size=3))
 
 
-@pytest.mark.parametrize("path", PATHS)
+@pytest.mark.parametrize("path", [path for path in PATHS if path != "cells"])  # needs more rows
 @settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(data=st.data())
 def test_every_path_matches_the_oracle(path, data):
@@ -111,6 +122,33 @@ def test_many_batches_and_threads_change_nothing(metric, monkeypatch):
         assert_close(result.scores, expected.scores)
 
 
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("seed", range(6))
+def test_cells_find_every_neighbor_among_clusters_of_uneven_density(seed, metric):
+    random = np.random.default_rng(seed)
+    shape, cluster = (2500, 4 + 2 * seed), random.integers(4, size=2500)
+    points = random.normal(size=shape) * np.array([[0.3], [1], [3], [20]])[cluster]
+    points = (points + random.uniform(-20, 20, (4, shape[1]))[cluster]).round([0, 1, 20][seed % 3])
+    results = []
+    for searcher in (Scan, lambda problem: Cells(problem, Scan(problem), size=600)):
+        with patch.object(search, "choose_searcher", searcher):
+            results.append(lofref.lof(points, k=4, metric=metric))
+    assert (results[0].neighbors.mask() == results[1].neighbors.mask()).all()
+    assert_close(results[1].scores, results[0].scores)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.int16])
+@pytest.mark.parametrize("size", [6, 64, 239, 1000, 5003])
+def test_nothing_that_selection_leaves_out_is_below_its_floor(size, dtype):
+    values = np.random.default_rng(size).uniform(0, 3000, (200, size)).astype(dtype)
+    chosen, floors = smallest(values.copy(), 5)
+    sixth = np.sort(values)[:, 5]
+    np.put_along_axis(values, chosen, 9999, axis=1)
+    assert ((values == 9999).sum(axis=1) == 5).all()
+    assert (values.min(axis=1) >= floors).all()
+    assert (floors >= 0.999 * sixth).all()
+
+
 def chosen_for(points):
     chosen, choose = [], search.choose_searcher
 
@@ -127,6 +165,9 @@ def test_the_choice_follows_the_shape_of_the_data_not_its_column_count():
     normal = np.random.default_rng(0).normal
     assert chosen_for(normal(size=(30, 3))) is AllPairs
     assert chosen_for(normal(size=5000)) is Line
-    assert chosen_for(normal(size=(5000, 2))) is Tree
+    assert chosen_for(normal(size=(3000, 2))) is Tree
+    assert chosen_for(normal(size=(5000, 2))) is EuclideanTree
     assert chosen_for(normal(size=(3000, 12))) is Scan
-    assert chosen_for(normal(size=(10_000, 2)) @ normal(size=(2, 12))) is Tree
+    assert chosen_for(normal(size=(10_000, 2)) @ normal(size=(2, 12))) is Cells
+    assert chosen_for(normal(size=(5000, 30))) is Scan
+    assert chosen_for(normal(size=(5000, 30)) + 50 * normal(size=(5, 30)).repeat(1000, 0)) is Cells

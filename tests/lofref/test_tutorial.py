@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import re
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -79,7 +80,7 @@ def test_large_data_gets_its_most_outlying_point():
     assert max(map(len, text.splitlines())) <= 80
 
 
-def test_a_pile_is_explained_briefly():
+def test_many_copies_are_explained_briefly():
     text = str(lofref.lof([0] * 5000 + [1], k=2).explain())
     assert "LOF(p5000) = inf / 1 = inf" in text
     assert "More than k copies" in text
@@ -116,6 +117,25 @@ def test_names_stay_text():
 def test_a_score_near_the_threshold_shows_its_side():
     text = str(lofref.lof([0, 1, 2.50001], k=1).explain(threshold=1.5))
     assert re.search(r"p2 +1\.50001 +outlier", text)
+
+
+@pytest.mark.parametrize("fractions", [False, True])
+@pytest.mark.parametrize("point", [None, 0])
+@pytest.mark.parametrize(
+    ("near", "far"),
+    [([10.1, 0.957], [10.1, 1.023]), ([10.151, 0], [10.1, 1.023]), ([1e5, 1], [1e5, 2])],
+)
+def test_a_neighbor_prints_as_nearer_than_a_point_that_is_none(near, far, point, fractions):
+    result = lofref.lof([[0, 0], near, np.negative(far)], k=1)
+    text = explain(result, point, fractions=fractions).text(width=200)
+    inside, outside = re.search(r"p1:? +([\d./]+)\*\s+(?:2nd +)?p2:? +([\d./]+)", text).groups()
+    assert Fraction(inside) < Fraction(outside)
+
+
+def test_a_difference_too_small_for_floats_is_pointed_out():
+    text = explain(lofref.lof([[0, 0], [10**9, 0], [10**9, 1]], k=1)).text(width=300)
+    assert "farther by less than floats can show" in text
+    assert "floats" not in str(lofref.lof(SEVEN, k=1).explain())
 
 
 def test_irrational_numbers_are_not_taken_for_fractions():

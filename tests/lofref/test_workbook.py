@@ -31,7 +31,9 @@ class Case(NamedTuple):
 CASES = {
     "documented": Case(SEVEN, 2),
     "edited into ties": Case(SEVEN, 2, edited_k=1, edited_last_point=(8, 7)),
-    "edited into a pile": Case([[0], [0], [1], [3], [7]], 3, edited_k=2, edited_last_point=(0,)),
+    "edited into a duplicate": Case(
+        [[0], [0], [1], [3], [7]], 3, edited_k=2, edited_last_point=(0,)
+    ),
     "tie lost to rounding, score at the threshold": Case([[0.1], [0.2], [0.4], [0.6]], 1),
     "ties far from zero": Case((GRID + 1000).round(1), 3),
     "chebyshev": Case(GRID, 4, "chebyshev"),

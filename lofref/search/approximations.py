@@ -13,7 +13,7 @@ from lofref.search.candidates import Problem
 
 
 @dataclass(frozen=True, eq=False)
-class Sketch:
+class Approximation:
     """For a distance r and t = (r / unit) ** power: |estimate - t| <= relative * t + absolute."""
 
     estimate: Callable[[Integers], NDArray[Any]]  # queries -> (queries, points)
@@ -38,18 +38,18 @@ class Sketch:
         return true * (1 + self.relative) + self.absolute[queries]
 
 
-def sketches(problem: Problem) -> Iterator[Sketch]:
-    """From the fastest to the sharpest."""
+def approximations(problem: Problem) -> Iterator[Approximation]:
+    """From the fastest to the most precise."""
     if problem.metric.order == 2:
         yield by_matrix_product(problem, np.float32)
         yield by_matrix_product(problem, np.float64)
     else:
-        yield by_whole_steps(problem, np.int16)
-        yield by_whole_steps(problem, np.int32)
+        yield by_quantizing(problem, np.int16)
+        yield by_quantizing(problem, np.int32)
     yield in_full_precision(problem)
 
 
-def by_matrix_product(problem: Problem, dtype: type[np.floating[Any]]) -> Sketch:
+def by_matrix_product(problem: Problem, dtype: type[np.floating[Any]]) -> Approximation:
     """|a - b|² = |a|² - 2 a·b + |b|², as one product of matrices with two extra columns."""
     sample = problem.points[:: len(problem.points) // 16 + 1]
     center = np.sort(sample, axis=0)[len(sample) // 2]
@@ -68,10 +68,10 @@ def by_matrix_product(problem: Problem, dtype: type[np.floating[Any]]) -> Sketch
     terms, limits = len(right) + 6, np.finfo(dtype)
     error = terms * float(limits.eps)
     absolute = 8 * error * squares[a] + 8 * terms * float(limits.tiny)
-    return Sketch(lambda queries: left[queries] @ right, unit, 2, 2 * error, absolute)
+    return Approximation(lambda queries: left[queries] @ right, unit, 2, 2 * error, absolute)
 
 
-def by_whole_steps(problem: Problem, dtype: type[np.signedinteger[Any]]) -> Sketch:
+def by_quantizing(problem: Problem, dtype: type[np.signedinteger[Any]]) -> Approximation:
     """Round to small integers, of which the processor handles dozens at a time."""
     metric = problem.metric
     low = np.minimum(problem.points.min(axis=0), problem.queries.min(axis=0))
@@ -80,12 +80,12 @@ def by_whole_steps(problem: Problem, dtype: type[np.signedinteger[Any]]) -> Sket
     unit = float(metric.length(high - low)) / (np.iinfo(dtype).max - 1) or 1.0
     absolute = np.full(len(problem.queries), metric.combine.reduce(np.ones(len(low))) + 1)
     queries, points = (((x - low) / unit).astype(dtype) for x in (problem.queries, problem.points))
-    return Sketch(_by_columns(metric, queries, points), unit, 1, 0, absolute)
+    return Approximation(_by_columns(metric, queries, points), unit, 1, 0, absolute)
 
 
-def in_full_precision(problem: Problem) -> Sketch:
+def in_full_precision(problem: Problem) -> Approximation:
     relative = (problem.points.shape[1] + 4) * EPSILON
-    return Sketch(problem.distances, 1.0, 1, relative, np.full(len(problem.queries), 1e-150))
+    return Approximation(problem.distances, 1.0, 1, relative, np.full(len(problem.queries), 1e-150))
 
 
 def _by_columns(

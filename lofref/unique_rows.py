@@ -1,4 +1,4 @@
-"""Gather equal rows, so that a million copies of a point cost as much as one."""
+"""Group equal rows, so that a million copies of a point cost as much as one."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,18 +9,18 @@ from lofref.arrays import Floats, Integers
 
 
 @dataclass(frozen=True, eq=False)
-class Piles:
+class UniqueRows:
     """The distinct points, in an order that does not depend on the order of the rows.
 
-    All later arithmetic is done pile by pile, so shuffling the rows changes no bit of a result.
+    All later arithmetic is done once for each, so shuffling the rows changes no bit of a result.
     """
 
-    order: Integers  # the rows, pile after pile
-    starts: Integers  # where each pile begins in `order`
+    order: Integers  # the rows, with copies next to one another
+    starts: Integers  # where each point's copies begin in `order`
     sizes: Integers
 
     @classmethod
-    def of(cls, values: Floats) -> "Piles":
+    def of(cls, values: Floats) -> "UniqueRows":
         order, used = np.argsort(values[:, 0]), 1
         # Sort by ever more columns, until only true copies are left tied.
         while True:
@@ -41,18 +41,19 @@ class Piles:
 
     @cached_property
     def representatives(self) -> Integers:
-        """One row of each pile."""
+        """One row for each distinct point."""
         return self.order[self.starts]
 
     @cached_property
     def of_row(self) -> Integers:
-        piles = np.empty_like(self.order)
-        piles[self.order] = np.repeat(np.arange(len(self)), self.sizes)
-        return piles
+        """For each row, its distinct point."""
+        points = np.empty_like(self.order)
+        points[self.order] = np.repeat(np.arange(len(self)), self.sizes)
+        return points
 
-    def rows(self, piles: Integers) -> Integers:
-        """All rows of the given piles, pile after pile."""
-        sizes = self.sizes[piles]
-        shifts = self.starts[piles] - (np.cumsum(sizes) - sizes)
+    def rows(self, points: Integers) -> Integers:
+        """All rows of the given distinct points, in their order."""
+        sizes = self.sizes[points]
+        shifts = self.starts[points] - (np.cumsum(sizes) - sizes)
         rows: Integers = self.order[np.repeat(shifts, sizes) + np.arange(sizes.sum())]
         return rows
