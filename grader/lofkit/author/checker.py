@@ -56,6 +56,7 @@ def public_exercise(step: Step, points: dict[str, float], hints: list[str]) -> E
         memory_mb=step.memory_mb,
         patience=step.patience,
         variants=list(step.variants),
+        forbid=list(step.forbid),
     )
     canvas = Canvas()
 

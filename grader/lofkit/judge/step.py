@@ -45,7 +45,8 @@ class Step:
     `builds_on` lists earlier steps that an answer may call. It also passes with right
     results in their place. `chain(own, *arguments)` gives an assembling step's result from the
     student's own steps, as in `own.first_step(x)`, which is accepted too. `patience` multiplies
-    the time limits of a call, and `memory_mb` bounds what it may allocate.
+    the time limits of a call, and `memory_mb` bounds what it may allocate. `forbid` names the
+    library calls that are the exercise itself.
     """
 
     name: str
@@ -57,6 +58,7 @@ class Step:
     patience: float = 1
     form_only: bool = False
     variants: Sequence[Any] = ()
+    forbid: Sequence[str] = ()
     mistakes: list[Mistake] = field(default_factory=list)
 
     def mistake(self, id: str, does: str, question: str, *spellings: Callable[..., Any]) -> None:

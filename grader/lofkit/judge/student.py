@@ -9,8 +9,9 @@ import numpy as np
 from lofkit.judge.step import Step, Wrong
 from lofkit.lofcheck.calls import Caller, Calls
 from lofkit.lofcheck.diagnose import Trial, attempt
-from lofkit.lofcheck.exercise import Case, normal_id
+from lofkit.lofcheck.exercise import Case
 from lofkit.lofcheck.expect import as_array
+from lofkit.lofcheck.personal import normal_id
 from lofkit.lofcheck.values import Raised, Stopped, Table, plain
 
 
@@ -43,6 +44,7 @@ class Student:
     lost: set[str] = field(default_factory=set)
     claims: dict[str, str] = field(default_factory=dict)
     own_ids: frozenset[str] | None = None
+    notes: list[str] = field(default_factory=list)  # reasons for an instructor to look
 
     def check(self, step: Step, group: str) -> None:
         """Fail unless the student's function is right on every case of the group."""
@@ -50,7 +52,7 @@ class Student:
         if not cases:
             raise ValueError(f"the group {group!r} of {step.name} has no cases")
         earlier = {each.name: cases_of(step, group, self.seed, each) for each in step.builds_on}
-        calls = Calls(step.name, [], memory_mb=step.memory_mb, patience=step.patience)
+        calls = Calls(step.name, [], {}, step.memory_mb, step.patience, step.forbid)
         trials = attempt(self.caller, calls, cases, earlier, self.needs_help(step))
         wrong = [trial for trial in trials if trial.miss]
         if wrong and not (step.chain and self.follows_own_steps(step, cases)):
@@ -87,7 +89,7 @@ class Student:
         for case in cases:
             try:
                 chained = plain(step.chain(OwnSteps(self, step.patience), *case.arguments))
-                result = self.call(step.name, *case.arguments, **limits)
+                result = self.call(step.name, *case.arguments, forbid=step.forbid, **limits)
             except (Wrong, ValueError, TypeError, IndexError):  # the steps do not fit together
                 return False
             own = case.expect.expectation_from(chained)

@@ -19,6 +19,7 @@ class Calls:
     stand_ins: dict[str, Answers] = field(default_factory=dict)
     memory_mb: float | None = None
     patience: float = 1
+    forbid: Sequence[str] = ()
 
 
 # Gives a result for each argument list, and may end early after a `Stopped`.

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from .diagnose import Trial, all_right, counterexample, probe
-from .exercise import Exercises, pick_variant
+from .exercise import Exercises
 from .feedback import Feedback, explain
+from .personal import data_for
 from .runtime.canvas import Canvas
 from .runtime.perform import local_caller
 from .stamp import stamp
@@ -121,8 +122,7 @@ def example(function: Any) -> tuple[Any, ...]:
 
 def my_data(function: Any, student_id: str) -> Any:
     """The data that your student id picks for a personal exercise."""
-    variants = exercises()[locate(function)[0]].variants
-    return copy.deepcopy(pick_variant(variants, str(student_id)))
+    return data_for(exercises().personal, locate(function)[0], student_id)
 
 
 def summary() -> None:

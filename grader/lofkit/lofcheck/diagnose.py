@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .calls import Answers, Caller, Calls
+from .equal import Equal
 from .exercise import Case, Exercise, KnownMistake
 from .expect import Expectation, Flags, Mismatch, Numbers, Raises
 from .values import Raised, Stopped, Table
@@ -57,7 +58,8 @@ def attempt(
 
 
 def answers(cases: Sequence[Case]) -> Answers:
-    return [(c.arguments, c.expect.value) for c in cases if isinstance(c.expect, (Numbers, Flags))]
+    known = (Numbers, Flags, Equal)
+    return [(c.arguments, c.expect.value) for c in cases if isinstance(c.expect, known)]
 
 
 def all_right(trials: Sequence[Trial]) -> bool:
@@ -68,7 +70,7 @@ def probe(
     caller: Caller, exercise: Exercise, earlier: Sequence[Exercise] = (), help_first: bool = False
 ) -> list[Trial]:
     """Try a step on its public cases."""
-    calls = Calls(exercise.name, [], memory_mb=exercise.memory_mb, patience=exercise.patience)
+    calls = Calls(exercise.name, [], {}, exercise.memory_mb, exercise.patience, exercise.forbid)
     known = {each.name: each.probes for each in earlier}
     return attempt(caller, calls, exercise.probes, known, help_first)
 

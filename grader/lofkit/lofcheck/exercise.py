@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .encoding import RESULT_TYPES, decode
+from .equal import Equal
 from .expect import Colored, Columns, Expectation, Flags, Numbers, Raises
-from .forms import AnyNumbers, AnyText, Fields
+from .forms import AnyNumbers, AnyText, Fields, OwnAnswer
+from .personal import OneOf, Personal, Shifted, Shuffled
+from .properties import Property
 from .values import Axes
 
 FORMAT = 1
@@ -69,6 +72,7 @@ class Exercise:
     memory_mb: float | None = None
     patience: float = 1
     variants: list[Any] = field(default_factory=list)
+    forbid: list[str] = field(default_factory=list)
 
     @property
     def probes(self) -> list[Case]:
@@ -78,6 +82,7 @@ class Exercise:
 RECORD_TYPES = (
     *(Exercise, Case, Sketch, KnownMistake, Axes, *RESULT_TYPES),
     *(Numbers, Flags, Columns, Raises, Colored, AnyNumbers, AnyText, Fields),
+    *(Equal, Property, OwnAnswer, Personal, OneOf, Shuffled, Shifted, tuple, set, frozenset),
 )
 
 
@@ -102,11 +107,14 @@ class Exercises:
         """The steps that this one may call."""
         return [self[earlier] for earlier in self[name].builds_on]
 
-
-def normal_id(student_id: str) -> str:
-    return "".join(student_id.split()).casefold()
-
-
-def pick_variant(variants: Sequence[Any], student_id: str) -> Any:
-    digest = hashlib.sha256(normal_id(student_id).encode(errors="replace")).digest()
-    return variants[int.from_bytes(digest, "big") % len(variants)]
+    @cached_property
+    def personal(self) -> dict[str, Personal]:
+        """Of each step that has personal data."""
+        found = {}
+        for name in self.names:
+            for case in self[name].probes:
+                if isinstance(case.expect, OwnAnswer):
+                    found[name] = case.expect.personal
+            if self[name].variants:
+                found[name] = Personal(OneOf(self[name].variants))
+        return found

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
+FORBIDDEN_CALL = "ForbiddenCall"  # a kind of `Raised`, whose message is the name of what was called
 
 
 def require(condition: bool) -> None:
@@ -94,9 +95,12 @@ def plain(value: Any) -> Any:
     if isinstance(value, (numbers.Real, Decimal)):
         return np.asarray(float(value))
     if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
+        return {key_text(key): plain(item) for key, item in value.items()}
     if isinstance(value, (set, frozenset)):
-        return plain(sorted(value))
+        try:
+            return plain(sorted(value))
+        except TypeError:  # its members are of several kinds
+            return plain(sorted(value, key=key_text))
     if isinstance(value, (list, tuple, range)):
         return plain_sequence(value)
     if hasattr(value, "to_numpy") and hasattr(value, "columns"):
@@ -106,6 +110,14 @@ def plain(value: Any) -> Any:
     if hasattr(value, "toarray"):
         return plain(value.toarray())
     return Opaque(type(value).__name__)
+
+
+def key_text(key: Any) -> str:
+    """The same for NumPy's numbers as for Python's, and for a set in any order."""
+    if isinstance(key, (tuple, frozenset)):
+        parts = list(map(key_text, key))
+        return f"({', '.join(parts if isinstance(key, tuple) else sorted(parts))})"
+    return str(int(key) if isinstance(key, float) and key.is_integer() else key)
 
 
 def plain_sequence(items: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .values import Drawing, Opaque, Raised, Stopped, Table
+from .values import FORBIDDEN_CALL, Drawing, Opaque, Raised, Stopped, Table
 
 
 def number_text(value: Any, digits: int = 4) -> str:
@@ -54,6 +54,11 @@ def result_text(result: Any) -> str:
 def breakdown_text(result: Raised | Stopped) -> str:
     if isinstance(result, Stopped):
         return f"Your function {result.reason}."
+    if result.kind == FORBIDDEN_CALL:
+        return (
+            f"Your function calls `{result.message[:100]}`, which this step may not use: "
+            "that call is the exercise itself."
+        )
     message = f": {result.message[:300]}" if result.message else ""
     line = f"\n  in your line: {result.code[:200]}" if result.code else ""
     return f"Your function raised {result.kind[:40]}{message}{line}"

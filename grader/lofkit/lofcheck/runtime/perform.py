@@ -12,9 +12,11 @@ from typing import Any
 import numpy as np
 
 from ..calls import Answers, Caller, Calls
-from ..values import Axes, Raised, plain
+from ..encoding import encode
+from ..values import FORBIDDEN_CALL, Axes, Raised, plain
 from .canvas import Canvas
 from .errors import describe_error
+from .forbidden import watch_calls
 from .output import quiet
 
 UNDEFINED = Raised("NotImplementedError", "not defined")
@@ -29,11 +31,14 @@ def perform(calls: Calls, namespace: dict[str, Any], canvas: Canvas) -> Iterator
     def result_of(arguments: Sequence[Any]) -> Any:
         if not callable(function):
             return UNDEFINED
-        try:
-            with memory_limit(calls.memory_mb):
-                return invoke(function, list(map(fresh, arguments)), canvas)
-        except (Exception, SystemExit) as error:
-            return describe_error(error, getattr(function, "__globals__", namespace))
+        own_globals = getattr(function, "__globals__", namespace)
+        with watch_calls(calls.forbid, own_globals) as used:
+            try:
+                with memory_limit(calls.memory_mb):
+                    result = invoke(function, list(map(fresh, arguments)), canvas)
+            except (Exception, SystemExit) as error:
+                result = describe_error(error, own_globals)
+        return Raised(FORBIDDEN_CALL, used[0]) if used else result
 
     try:
         with quiet():
@@ -72,7 +77,9 @@ def stand_in(own: Any, answers: Answers) -> Callable[..., Any]:
 
 
 def same_argument(given: Any, known: Any) -> bool:
-    known = np.asarray(known)
+    known = plain(known)
+    if not isinstance(known, np.ndarray):
+        return bool(encode(given) == encode(known))
     if not isinstance(given, np.ndarray) or given.shape != known.shape:
         return False
     return bool((given == known).all() or np.allclose(given, known, rtol=1e-9, atol=0))
