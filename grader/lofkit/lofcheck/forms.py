@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .expect import Expectation, Mismatch, as_array
-from .personal import PLACEHOLDER_ID, SAMPLE_ID, Personal, is_placeholder, bare_id
+from .personal import PLACEHOLDER_ID, SAMPLE_ID, Personal, is_placeholder, normal_id
 from .properties import Property
 from .values import Opaque, Raised, Table
 from .wording import listing, result_text
@@ -130,7 +130,7 @@ class OwnAnswer(Expectation):
             return Mismatch(
                 f'Put your student id in place of "{PLACEHOLDER_ID}". It picks your data.'
             )
-        if bare_id(student_id) == SAMPLE_ID and not is_solution:
+        if normal_id(student_id) == SAMPLE_ID and not is_solution:
             return Mismatch(f'The id "{SAMPLE_ID}" earns nothing. Use your own, and its data.')
         return None
 

@@ -36,12 +36,12 @@ class Shifted:
     by: Any
 
 
-def bare_id(student_id: str) -> str:
+def normal_id(student_id: str) -> str:
     return "".join(student_id.split()).casefold()
 
 
 def is_placeholder(student_id: str) -> bool:
-    return "".join(filter(str.isalnum, bare_id(student_id))) in ("", "yourid", "yourstudentid")
+    return "".join(filter(str.isalnum, normal_id(student_id))) in ("", "yourid", "yourstudentid")
 
 
 def hashed(text: str) -> int:
@@ -79,13 +79,13 @@ class Personal:
     optional: bool = False
 
     def data(self, student_id: str) -> Any:
-        student_id = bare_id(student_id)
+        student_id = normal_id(student_id)
         if student_id == SAMPLE_ID and self.sample is not None:
             return copy.deepcopy(self.sample)
         return picked(self.choices, self.key + student_id)
 
 
-def shared_variant(variants: Sequence[Any], student_id: str) -> Any:
+def pick_variant(variants: Sequence[Any], student_id: str) -> Any:
     """For an `answer_step` with `variants`, which are the same in every course."""
     return Personal(OneOf(variants)).data(student_id)
 
