@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from lofkit.judge.personal import SOLUTION_IDS
 from lofkit.judge.student import Student
 from lofkit.judge.suite import STUDENT
 from lofkit.lofcheck.runtime.canvas import Canvas
@@ -37,5 +38,6 @@ def student(request: pytest.FixtureRequest) -> Iterator[Student]:
     seed = read_settings(settings).seed if settings.exists() else "no course"
     master, canvas = read_master(root / "solutions" / f"{lab}.py"), Canvas()
     caller = local_caller(master.namespace(), canvas)
-    yield Student(caller, request.config.getoption("--seed", None) or seed, frozenset(master.steps))
+    seed = request.config.getoption("--seed", None) or seed
+    yield Student(caller, seed, frozenset(master.steps), own_ids=SOLUTION_IDS)
     canvas.close()

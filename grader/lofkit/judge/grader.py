@@ -9,6 +9,7 @@ from functools import cached_property
 from lofkit.built import not_built
 from lofkit.course import Lab
 from lofkit.judge.feedback import FeedbackWriter
+from lofkit.judge.personal import SOLUTION_IDS, use_data
 from lofkit.judge.review import Concern, concerns, contradiction
 from lofkit.judge.student import Student
 from lofkit.judge.suite import Suite, SuiteFault, Verdicts
@@ -32,6 +33,9 @@ class SubmissionGrader:
     lab: Lab
     suite: Suite
     server: ForkServer
+
+    def __post_init__(self) -> None:
+        use_data(self.suite.steps, self.exercises.personal)
 
     @cached_property
     def template(self) -> Template:
@@ -58,7 +62,7 @@ class SubmissionGrader:
         """Marks mean something only if the solution earns all of them and the stubs none."""
         require_built_points(self.lab, self.suite, self.exercises)
         solution = json.loads((self.lab.source / self.lab.notebook).read_bytes())
-        for step in self.judge(read_notebook(solution, self.template)).steps:
+        for step in self.judge(read_notebook(solution, self.template), SOLUTION_IDS).steps:
             if step.score != step.points:
                 fault = f"the solution's {step.name} does not earn full marks"
                 raise SuiteFault(fault, step.feedback.evidence)
@@ -89,6 +93,8 @@ class SubmissionGrader:
     ) -> Result:
         """`blank`, with the marks, feedback and notes filled in."""
         steps, history = self.template.steps, History()
+        if any("my_data" in each.uses for each in work.statements):
+            work = replace(work, personal=self.exercises.personal)
         with Sandbox(self.server, work, steps, history) as sandbox:
             started = [name for name in steps if name in work.started]
             plots = {name: self.writer.showcase(sandbox, name) for name in started}
@@ -109,7 +115,9 @@ class SubmissionGrader:
         return replace(
             blank or Result("", "", "", cells=work.cells),
             steps=[marks[name] for name in steps],
-            notes=[*work.notes, *dict.fromkeys(each.for_instructor for each in found)],
+            notes=list(
+                dict.fromkeys([*work.notes, *student.notes, *(c.for_instructor for c in found)])
+            ),
             student_notes=[*work.notes, *dict.fromkeys(each.for_student for each in found)],
             provisional=any(each.may_pass for each in found),
             claims=student.claims,

@@ -2,11 +2,13 @@
 
 import itertools
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+from lofkit.lofcheck.personal import Personal
 
 
 class Unreadable(Exception):
@@ -150,6 +152,7 @@ class Work:
     `broken` all statements that do not. `files` go into the worker's folder, and `libraries` are
     the installed modules that the code imports. `old_prompts` are those that have changed since
     the student's copy, and `changed_steps` the steps that have. `notes` are reasons to look.
+    `personal` is the released data for `lofcheck.my_data`, if the code calls it.
     """
 
     statements: list[Statement]
@@ -165,3 +168,4 @@ class Work:
     passed_checks: dict[str, PassedCheck] = field(default_factory=dict)
     old_prompts: dict[str, str] = field(default_factory=dict)
     changed_steps: frozenset[str] = frozenset()
+    personal: Mapping[str, Personal] = field(default_factory=dict)

@@ -1,8 +1,10 @@
 """What a judge asks of a worker."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lofkit.lofcheck.calls import Calls
+from lofkit.lofcheck.personal import Personal
 
 
 @dataclass(frozen=True)
@@ -16,11 +18,12 @@ class Import:
 class Load:
     """Run statements, each a file name, a source and marshaled code. One reply to each.
 
-    Afterward, `steps` name the last function that each was given.
+    Afterward, `steps` name the last function that each was given. `personal` serves `my_data`.
     """
 
     statements: list[tuple[str, str, bytes]]
     steps: tuple[str, ...]
+    personal: Mapping[str, Personal]
 
 
 Request = Import | Load | Calls

@@ -115,7 +115,8 @@ class Sandbox:
             except Stop:
                 self.history.can_import = False
                 return self.end_worker()
-        request = Load([(each.filename, each.source, each.code) for each in statements], self.steps)
+        code = [(each.filename, each.source, each.code) for each in statements]
+        request = Load(code, self.steps, self.work.personal)
         done, began = 0, time.monotonic()
         try:
             for _ in self.ask(request, statements):

@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import functools
 import json
 import linecache
 import marshal
@@ -21,6 +22,7 @@ import numpy as np
 
 from lofkit.lofcheck.calls import Calls
 from lofkit.lofcheck.encoding import encode
+from lofkit.lofcheck.personal import data_for
 from lofkit.lofcheck.runtime.canvas import Canvas
 from lofkit.lofcheck.runtime.errors import describe_error
 from lofkit.lofcheck.runtime.output import Silence
@@ -43,7 +45,7 @@ class Inert(types.ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") and name != "__all__":
             raise AttributeError(name)
-        return ("check", "hint", "summary") if name == "__all__" else nothing
+        return ("check", "hint", "my_data", "summary") if name == "__all__" else nothing
 
 
 def nothing(*args: Any, **kwargs: Any) -> None:
@@ -74,6 +76,7 @@ def import_all(request: Import) -> Iterator[None]:
 
 def load(request: Load, namespace: dict[str, Any], folder: Path) -> Iterator[Any]:
     functions: dict[str, Any] = {}
+    vars(sys.modules["lofcheck"])["my_data"] = functools.partial(data_for, request.personal)
     for name, source, code in request.statements:
         linecache.cache[name] = (0, None, source.splitlines(keepends=True), name)
         outcome = None
