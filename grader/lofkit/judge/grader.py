@@ -21,7 +21,7 @@ from lofkit.read.submission import read_notebook, read_submission
 from lofkit.read.work import Statement, Template, Unreadable, Work, load_template
 from lofkit.record.result import GroupMark, Result, StepMark
 from lofkit.run.forkserver import ForkServer
-from lofkit.run.meter import BudgetExceeded
+from lofkit.run.meter import BudgetExceeded, Meter
 from lofkit.run.readable import folder_of
 from lofkit.run.sandbox import History, Sandbox
 
@@ -104,9 +104,11 @@ class SubmissionGrader:
         dependencies = Dependencies(work.statements if student.lost else [])
         marks: dict[str, StepMark] = {}
         found: list[Concern] = []
-        for program, names in self.remark(student, verdicts, sandbox, dependencies).items():
+        programs = self.remark(student, verdicts, sandbox, dependencies)
+        meter = Meter(self.server.limits, self.server.scratch)
+        for program, names in programs.items():
             # A new worker has seen no hidden case, so nothing that it says can reveal one.
-            with Sandbox(self.server, work, steps, history, program) as fresh:
+            with Sandbox(self.server, work, steps, history, program, meter) as fresh:
                 for name in names:
                     marks[name] = self.step_mark(name, verdicts, plots, student, fresh)
                     if any(verdicts[name].values()):
@@ -135,9 +137,10 @@ class SubmissionGrader:
         essentials = tuple(without_scratch(work, dependencies) or ()) if lost else ()
         retries = [(tuple(as_at_check(work, name, dependencies) or ()), [name]) for name in lost]
         chosen = dict.fromkeys(whole.steps, everything)
+        meter = Meter(self.server.limits, self.server.scratch)
         for program, names in [*retries, (essentials, lost)]:
             with (
-                Sandbox(self.server, work, whole.steps, whole.history, program) as sandbox,
+                Sandbox(self.server, work, whole.steps, whole.history, program, meter) as sandbox,
                 contextlib.suppress(BudgetExceeded),
             ):
                 for name in (name for name in names if program and any(verdicts[name].values())):

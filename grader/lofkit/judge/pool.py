@@ -20,7 +20,7 @@ from lofkit.run.support import require_support
 
 JOBS_WORTH_A_JUDGE = 4
 # Marks, second tries and feedback each have a time budget of their own.
-BUDGETS_PER_JOB = 4
+BUDGETS_PER_JOB = 3
 
 
 class Judge:

@@ -87,7 +87,9 @@ def attached_files(
     for place, file in wanted_places(others, own.parent, code):
         if place in placed or not is_inside(place) or len(placed) >= MAX_FILES:
             continue
-        if (data := file.read(int(room))) is not None:
+        if (data := file.read(int(room))) is None:
+            room /= 2  # so that many large files cannot each be unpacked in vain
+        else:
             placed[place], room = data, room - len(data)
     return placed
 

@@ -51,11 +51,12 @@ class Sandbox:
         steps: tuple[str, ...],
         history: History | None = None,
         statements: Sequence[Statement] | None = None,
+        meter: Meter | None = None,
     ) -> None:
         self.server, self.work, self.steps = server, work, steps
         self.history = history or History()
         self.statements = work.statements if statements is None else statements
-        self.meter = Meter(server.limits, server.scratch)
+        self.meter = meter or Meter(server.limits, server.scratch)
         self.channel: Channel | None = None
         self.errors: defaultdict[Statement | str, list[Raised]] = defaultdict(list)
         self.stalled: set[Statement | str] = set()
