@@ -1,6 +1,7 @@
 """A judge process: it takes submissions from a pipe, and answers each with one `Reply`."""
 
 import contextlib
+import gc
 import os
 import queue
 import sys
@@ -45,6 +46,7 @@ def serve(pool: Connection) -> None:
             prove_confinement(server, lab.course.root)
             grader = SubmissionGrader(lab, suite, server)
             grader.calibrate()
+            gc.freeze()  # the cases stay for good, and need not be searched for garbage
             for job in jobs:
                 pool.send(Graded(grader.grade(job.student, job.own_ids)))
     except SuiteFault as fault:
