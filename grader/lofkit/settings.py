@@ -38,14 +38,24 @@ class LatePolicy:
 
 
 @dataclass(frozen=True)
+class TermPolicy:
+    """A lab's weight is what it is worth in the total. `individual` labs have no groups."""
+
+    weights: dict[str, float] = dataclasses.field(default_factory=dict)
+    drop_lowest: int = 0
+    individual: list[str] = dataclasses.field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Settings:
     seed: str
     confinement: str = "kernel"
     limits: Limits = dataclasses.field(default_factory=Limits)
     late: LatePolicy = dataclasses.field(default_factory=LatePolicy)
+    term: TermPolicy = dataclasses.field(default_factory=TermPolicy)
 
 
-SECTIONS: dict[str, type] = {"limits": Limits, "late": LatePolicy}
+SECTIONS: dict[str, type] = {"limits": Limits, "late": LatePolicy, "term": TermPolicy}
 
 
 def check_format(found: object, supported: int, path: Path) -> None:
@@ -75,11 +85,28 @@ def read_settings(path: Path) -> Settings:
             raise UserError(f"{path}: write {name} as a section, [{name}].")
         check_names(table, record, place)
         for key, value in table.items():
-            is_number = type(value) in (int, float) and math.isfinite(value)
-            if not is_number or value < 0 or (value == 0 and record is Limits):
-                raise UserError(f"{place}: {key} is {value!r}. Give a positive number, unquoted.")
+            if wanted := find_problem(key, value, may_be_zero=record is not Limits):
+                raise UserError(f"{place}: {key} is {value!r}. Give {wanted}.")
         data[name] = record(**table)
     return Settings(**data)
+
+
+def find_problem(key: str, value: Any, may_be_zero: bool) -> str:
+    """What a setting should be, if it is not."""
+
+    def is_number(value: Any) -> bool:
+        is_finite = type(value) in (int, float) and math.isfinite(value)
+        return is_finite and (value > 0 or (may_be_zero and value == 0))
+
+    if key == "weights":
+        is_valid = isinstance(value, dict) and all(map(is_number, value.values()))
+        return "" if is_valid else "a positive number for each lab, as in { lab1 = 40, lab2 = 60 }"
+    if key == "individual":
+        is_valid = isinstance(value, list) and all(isinstance(each, str) for each in value)
+        return "" if is_valid else 'a list of labs, such as ["lab1"]'
+    if key == "drop_lowest":
+        return "" if type(value) is int and value >= 0 else "a whole number of labs, unquoted"
+    return "" if is_number(value) else "a positive number, unquoted"
 
 
 def check_names(table: dict[str, Any], record: type, place: str) -> None:
@@ -107,6 +134,8 @@ def settings_text(seed: str) -> str:
         '# "none" runs students\' code with all your rights, where the kernel cannot confine it.\n'
         'confinement = "kernel"\n\n'
         f"[limits]\n{defaults(Limits())}\n"
-        f"# Applied by `lofkit export`, from nbgrader's due dates and extensions.\n"
-        f"[late]\n{defaults(LatePolicy())}"
+        "# Charged from nbgrader's due dates, and after any `lofkit extend`.\n"
+        f"[late]\n{defaults(LatePolicy())}\n"
+        "# For `lofkit export` with no lab. Without weights, a lab weighs its points.\n"
+        "[term]\n# weights = { lab1 = 40, lab2 = 60 }\n# drop_lowest = 0\n"
     )

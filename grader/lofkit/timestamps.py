@@ -8,18 +8,25 @@ from lofkit.errors import UserError
 from lofkit.files import write_atomically
 
 TIMESTAMP = "timestamp.txt"
-EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
+SECRET = "submission_secret.txt"
+EXCHANGE_FILES = (TIMESTAMP, SECRET)
 MAX_EXCHANGE_FILE_BYTES = 1000
+
+
+def is_small_file(path: Path) -> bool:
+    is_regular = path.is_file() and not path.is_symlink()
+    return is_regular and path.stat().st_size < MAX_EXCHANGE_FILE_BYTES
+
+
+def read_secret(folder: Path) -> str:
+    """Empty unless the work came through the exchange."""
+    return (folder / SECRET).read_text("utf-8", "replace") if is_small_file(folder / SECRET) else ""
 
 
 def copy_exchange_files(submitted: Path, target: Path) -> None:
     """By these, `nbgrader release_feedback` matches a page to its submission."""
     for path in (submitted / name for name in EXCHANGE_FILES):
-        if (
-            path.is_file()
-            and not path.is_symlink()
-            and path.stat().st_size < MAX_EXCHANGE_FILE_BYTES
-        ):
+        if is_small_file(path):
             write_atomically(target / path.name, path.read_bytes())
 
 

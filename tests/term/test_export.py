@@ -12,12 +12,13 @@ from lofkit.errors import UserError
 from lofkit.grade import grade
 from lofkit.pages.feedback import write_feedback
 from lofkit.pages.report import write_report
-from lofkit.platforms.receipts import Receipt, save_receipts
 from lofkit.read.work import load_template
 from lofkit.record.gradebook import open_gradebook
+from lofkit.roster.receipts import Receipt, save_receipts
 from lofkit.settings import LatePolicy
 from lofkit.term.export import check_destination, export
-from lofkit.term.grades import DAY, percent_off, student_grades
+from lofkit.term.grades import student_grades
+from lofkit.term.lateness import DAY, percent_off
 
 NAMES = {"101": "de Wit, Jr.", "102": "=1+1", "103": "<script>", "104": "Sample D"}
 CANVAS = """\
@@ -95,7 +96,7 @@ def test_unreadable_work_has_a_score_once_every_step_is_marked_by_hand(lab):
     assert (standing().status, standing().score) == ("ungraded", None)
     set_grade(lab, "103", f"check_{last}", manual_score=0)
     grade(lab, force=True)
-    assert (standing().status, standing().score) == ("review", len(most))
+    assert (standing().status, standing().score) == ("graded", len(most))
     write_report(lab), write_feedback(lab)
     assert "marked this by hand" in (lab.feedback("103") / "lab1.html").read_text()
 

@@ -10,7 +10,7 @@ from lofkit.course import Course
 from lofkit.errors import UserError
 from lofkit.platforms import download
 from lofkit.platforms.importing import import_download
-from lofkit.platforms.receipts import load_receipts, receipts_path
+from lofkit.roster.receipts import load_receipts, receipts_path
 from lofkit.settings import Settings
 
 
@@ -250,7 +250,7 @@ def test_refusals(lab):
     assert held(lab) == {}
 
 
-@pytest.mark.parametrize(("data", "message"), [({"format": 2}, "newer lofkit"), ([], "damaged")])
+@pytest.mark.parametrize(("data", "message"), [({"format": 3}, "newer lofkit"), ([], "damaged")])
 def test_unreadable_receipts_stop_the_import(lab, data, message):
     take(lab, {"a.py": "old"})
     receipts_path(lab).write_text(json.dumps(data))

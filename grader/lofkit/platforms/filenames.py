@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from lofkit.errors import UserError
 from lofkit.platforms.download import File
-from lofkit.platforms.receipts import Receipt
+from lofkit.roster.receipts import Receipt
 
 MOODLE = re.compile(
     r"(?P<entry>(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?=/))?)[_/](?P<file>.+)"

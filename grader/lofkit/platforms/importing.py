@@ -13,9 +13,9 @@ from lofkit.course import Lab
 from lofkit.errors import UserError
 from lofkit.platforms.download import File, open_download, unfit
 from lofkit.platforms.filenames import Skipped, Sorted, Upload, recognize
-from lofkit.platforms.receipts import Receipt, load_receipts, save_receipts
 from lofkit.platforms.student_ids import student_ids
 from lofkit.platforms.summary import Outcome, import_summary
+from lofkit.roster.receipts import Receipt, load_receipts, save_receipts
 from lofkit.timestamps import TIMESTAMP, read_timestamp
 
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from lofkit.course import Lab
-from lofkit.platforms.receipts import Receipt, load_receipts
+from lofkit.roster.receipts import Receipt, load_receipts
 
 
 def student_ids(lab: Lab, arrivals: list[Receipt]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from lofkit.course import Lab
 from lofkit.platforms.filenames import Skipped
-from lofkit.platforms.receipts import Receipt
+from lofkit.roster.receipts import Receipt
 from lofkit.text import counted, some
 
 

@@ -1,51 +1,33 @@
 """Writing results into nbgrader's gradebook, many students to a transaction."""
 
-import contextlib
-import os
-import sysconfig
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from nbgrader import api
-from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import insert, select, update
-from sqlalchemy.exc import DatabaseError
-from traitlets.config.loader import Config, PyFileConfigLoader
+from traitlets.config.loader import Config
 
-from lofkit.course import Course, Lab
+from lofkit.course import Lab
 from lofkit.errors import UserError
+from lofkit.nbgrader_settings import nbgrader_config
 from lofkit.read.work import Template
+from lofkit.record.database import find_notebook, late_plugin, open_gradebook
 from lofkit.record.result import Result
+from lofkit.roster.decisions import Review, load_decisions, save_decisions
+from lofkit.roster.loading import load_roster
+from lofkit.roster.submissions import Submission, lab_submissions
 from lofkit.timestamps import read_timestamp
+
+__all__ = ["Recorder", "ResultChange", "nbgrader_config", "open_gradebook"]
 
 Row = dict[str, Any]
 
 
-def nbgrader_config(course: Course) -> Config:
-    try:
-        config: Config = PyFileConfigLoader("nbgrader_config.py", str(course.root)).load_config()
-    except Exception as error:
-        raise UserError(f"{course.root / 'nbgrader_config.py'} fails: {error}. Fix it.") from None
-    return config
-
-
-@contextlib.contextmanager
-def open_gradebook(course: Course, config: Config | None = None) -> Iterator[Any]:
-    folders = CourseDirectory(config=config or nbgrader_config(course))
-    # nbgrader runs `alembic` by name to start a gradebook, and our venv may not be activated.
-    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
-    os.environ["PATH"] = path if scripts in path.split(os.pathsep) else scripts + os.pathsep + path
-    try:
-        with api.Gradebook(folders.db_url, folders.course_id or "default_course") as gradebook:
-            yield gradebook
-    except DatabaseError as error:
-        raise UserError(
-            f"The gradebook cannot be used: {error.orig}. No mark was lost. Close whatever else "
-            "is writing to it or free some disk space, then run this again."
-        ) from None
+def review_of(result: Result, submission: Submission | None) -> Review:
+    doubts = submission.doubts if submission else []
+    return Review(result.work, " ".join(filter(None, [result.reason, *doubts])))
 
 
 @dataclass(frozen=True)
@@ -86,21 +68,20 @@ class RowBatch:
 
 
 class Recorder:
+    """`settled` are those whose review was resolved, or whose work is marked wholly by hand."""
+
     def __init__(self, gradebook: Any, config: Config, lab: Lab, template: Template) -> None:
         self.db, self.lab, self.template = gradebook.db, lab, template
-        try:
-            notebook = gradebook.find_notebook(lab.name, lab.name)
-        except api.MissingEntry:
-            raise UserError(f"{lab.name} is not in the gradebook. Run `lofkit build`.") from None
+        notebook = find_notebook(gradebook, lab, template)
         self.notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
         self.due = notebook.assignment.duedate
         self.grade_cells = {cell.name: cell.id for cell in notebook.grade_cells}
         self.answer_cells = {cell.name: cell.id for cell in notebook.solution_cells}
         self.stubs = {cell["id"]: cell["source"] for cell in template.notebook["cells"]}
-        if set(self.answer_cells) != {*template.steps, *template.questions}:
-            raise UserError(f"The gradebook has other cells than {lab.name}. Run `lofkit build`.")
-        self.late = AssignLatePenalties(config=config)
-        self.late.init_plugin()
+        self.late = late_plugin(config)
+        self.submissions = lab_submissions(lab, load_roster(lab.course))
+        self.decisions = load_decisions(lab)
+        self.settled: set[str] = set()
 
     def record(self, entries: Sequence[ResultChange]) -> None:
         """Write all of `entries` or none. Manual marks and comments are never written."""
@@ -116,18 +97,42 @@ class Recorder:
             RowBatch(self.db, model, ["notebook_id", "cell_id"], model.notebook_id.in_(stored))
             for model in (api.Grade, api.Comment)
         )
+        reviews = dict(self.decisions.reviews)
         for entry in entries:
             student = entry.result.student
             students.row(student)
             submission = submissions.row(self.assignment_id, student)
-            submission["timestamp"] = self.timestamp(student) or submission.get("timestamp")
+            submission["timestamp"] = self.timestamp(student)
             notebook = notebooks.row(submission["id"], self.notebook_id)
-            notebook["flagged"] = is_flagged(entry, notebook.get("flagged"))
+            notebook["flagged"] = self.flag(entry, notebook.get("flagged"))
             score = self.fill_cells(entry, notebook["id"], grades, comments)
             notebook["late_submission_penalty"] = self.penalty(submission, score)
+            self.note_if_settled(entry.result, notebook, grades)
         for table in (students, submissions, notebooks, grades, comments):
             table.save()
         self.db.commit()
+        if reviews != self.decisions.reviews:  # last, so that a crash can only raise a flag again
+            save_decisions(self.lab, self.decisions)
+
+    def flag(self, entry: ResultChange, flagged: bool | None) -> bool:
+        """Flag new work or a new reason, and unflag a past one. Else leave the flag alone."""
+        student, reviews = entry.result.student, self.decisions.reviews
+        review = review_of(entry.result, self.submissions.get(student))
+        before = reviews.get(student) or review_of(entry.previous or entry.result, None)
+        if flagged is not None and (review == before or not (review.reason or before.reason)):
+            return flagged
+        if review.reason:
+            reviews[student] = review
+        else:
+            reviews.pop(student, None)
+        return bool(review.reason)
+
+    def note_if_settled(self, result: Result, notebook: Row, grades: RowBatch) -> None:
+        cells = [self.grade_cells[f"check_{step}"] for step in self.template.steps]
+        by_hand = all(grades.row(notebook["id"], c).get("manual_score") is not None for c in cells)
+        self.settled.discard(result.student)
+        if result.reason and (not notebook["flagged"] if result.steps else by_hand):
+            self.settled.add(result.student)
 
     def fill_cells(
         self, entry: ResultChange, notebook: str, grades: RowBatch, comments: RowBatch
@@ -139,6 +144,8 @@ class Recorder:
         scores: dict[str, float | None] = {step.name: step.score for step in result.steps}
         if result.steps and not result.notes:  # a note may mean that an answer was misplaced
             scores |= {name: 0.0 for name in self.template.questions if name not in answers}
+        is_replaced = bool(entry.previous and entry.previous.work != result.work)
+        is_unseen = is_replaced and not (result.cells or result.fault)
         total = 0.0
         for name, cell in self.answer_cells.items():
             blank = bool(result.steps) and name not in answers
@@ -148,7 +155,7 @@ class Recorder:
             manual, grade["auto_score"] = grade.get("manual_score"), scores.get(name)
             if manual is None:
                 grade["needs_manual_grade"] = grade["auto_score"] is None
-            elif answers.get(name) != earlier.get(name) and result.cells:
+            elif is_unseen or (result.cells and answers.get(name) != earlier.get(name)):
                 grade["needs_manual_grade"] = True  # the mark was for an earlier answer
             total += (grade["auto_score"] or 0) if manual is None else manual
             total += grade.get("extra_credit") or 0
@@ -176,12 +183,6 @@ class Recorder:
             late -= extension
         if late.total_seconds() <= 0:
             return None
-        plugin, student = self.late.plugin_inst, submission["student_id"]
-        penalty = plugin.late_submission_penalty(student, score, late.total_seconds())
+        student = submission["student_id"]
+        penalty = self.late.late_submission_penalty(student, score, late.total_seconds())
         return None if penalty is None else float(min(max(penalty, 0), score))
-
-
-def is_flagged(entry: ResultChange, flagged: bool | None) -> bool:
-    """Flag a new reason to look and unflag a past one, but leave an instructor's choice alone."""
-    before = entry.previous.reason if entry.previous and flagged is not None else ""
-    return bool(entry.result.reason) if entry.result.reason != before else bool(flagged)

@@ -1,23 +1,24 @@
-"""Where each student stands: the result, the marks given by hand, and lateness."""
+"""Each student's grade: the result, the marks given by hand, and lateness."""
 
-import math
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
 from typing import Any
-
-from nbgrader import api
 
 from lofkit.course import Lab
 from lofkit.grade import current_results
-from lofkit.platforms.receipts import Receipt, load_receipts
+from lofkit.nbgrader_settings import nbgrader_config
 from lofkit.read.work import Template, cell_points, load_template
-from lofkit.record.gradebook import open_gradebook
+from lofkit.record.database import find_notebook, late_plugin, open_gradebook
+from lofkit.record.gradebook import review_of
 from lofkit.record.result import Result
-from lofkit.settings import LatePolicy
-from lofkit.timestamps import read_timestamp
-
-DAY = 24 * 60 * 60
+from lofkit.roster.classlist import ClassList
+from lofkit.roster.decisions import load_decisions
+from lofkit.roster.receipts import Receipt
+from lofkit.roster.students import Student
+from lofkit.roster.submissions import Submission
+from lofkit.term.entries import Entry, due_date, read_entries
+from lofkit.term.lateness import LateRules
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class StudentGrade:
     an ungraded or missing student has no marks, until every step is marked by hand.
     `seconds_late` is None without a submission time or a due date. `name` is empty where nobody
     gave one. `outdated` marks were given by hand to an answer that has changed since.
+    `submission` is the id of the work's folder, which the `members` of a group share.
+    A `resolved` review may have the lecturer's `note`.
     """
 
     id: str
@@ -42,6 +45,13 @@ class StudentGrade:
     seconds_late: float | None = None
     late_penalty: float = 0.0
     outdated: list[str] = field(default_factory=list)
+    late_percent: float = 0.0
+    extended: bool = False
+    submission: str = ""
+    group: str = ""
+    members: list[str] = field(default_factory=list)
+    resolved: bool = False
+    note: str = ""
 
     @property
     def unmarked(self) -> list[str]:
@@ -61,53 +71,125 @@ class StudentGrade:
         return round(self.earned - self.late_penalty, 6) if self.marks else None
 
 
-@dataclass
-class GradebookRecord:
-    """What the gradebook holds on one student's lab. `grades` are its rows, by cell."""
-
-    name: str = ""
-    timestamp: datetime | None = None
-    due: datetime | None = None
-    penalty: float | None = None
-    grades: dict[str, Any] = field(default_factory=dict)
-    comments: dict[str, str] = field(default_factory=dict)
-
-
 def student_grades(lab: Lab) -> list[StudentGrade]:
-    """For every student of the gradebook or submitted/, in order of id."""
-    results = current_results(lab)
-    template = load_template(lab.release)
-    entries, receipts = read_entries(lab), load_receipts(lab)
-    maxima = read_maxima(template)
-    labs = [*lab.course.labs(), lab]
-    names = {s: r.name for each in labs for s, r in load_receipts(each).items() if r.name}
+    """For every student of the class, and anyone else who handed in work, in order of id."""
+    return course_grades(ClassList(lab.course), [lab])[lab.name]
 
-    def student_grade(student: str) -> StudentGrade:
-        entry, receipt, result = entries[student], receipts.get(student), results.get(student)
-        name = entry.name or names.get(student, "")
-        blank = StudentGrade(student, name, "ungraded", "", maxima, result, receipt)
-        if student not in results:
-            return replace(blank, status="missing", reason="Nothing was handed in.")
-        if result is None or (result.steps and not entry.grades):
-            return replace(
-                blank, result=None, reason=f"Not graded yet: run lofkit grade {lab.name}"
-            )
-        grades = {name: entry.grades.get(grade_cell(name, template)) for name in maxima}
-        if any(mark(grades[step]) is None for step in template.steps):
+
+def one_per_submission(grades: Iterable[StudentGrade]) -> list[StudentGrade]:
+    """A group's first member stands for it."""
+    first: dict[str, StudentGrade] = {}
+    for grade in grades:
+        if grade.submission:
+            first.setdefault(grade.submission, grade)
+    return list(first.values())
+
+
+def course_grades(people: ClassList, labs: Sequence[Lab]) -> dict[str, list[StudentGrade]]:
+    course = people.course
+    config = nbgrader_config(course)
+    with open_gradebook(course, config) as gradebook:
+        plugin = late_plugin(config)
+        return {lab.name: LabGrades(lab, people, gradebook, plugin).of_class() for lab in labs}
+
+
+def late_penalties(labs: Sequence[Lab]) -> dict[str, float]:
+    """By submission, summed over the labs. It reads no results, so Formgrader may ask often."""
+    totals: defaultdict[str, float] = defaultdict(float)
+    if not labs:
+        return totals
+    people, config = ClassList(labs[0].course), nbgrader_config(labs[0].course)
+    with open_gradebook(people.course, config) as gradebook:
+        for lab in labs:
+            rules = LateRules(lab, people.roster, due_date(gradebook, lab), late_plugin(config))
+            entries = read_entries(gradebook, lab)
+            for id, submission in people.submissions(lab).items():
+                if id in entries:
+                    earned = sum(grade.score for grade in entries[id].grades.values())
+                    totals[id] += rules.lateness(submission, entries[id], earned).penalty
+    return totals
+
+
+class LabGrades:
+    def __init__(self, lab: Lab, people: ClassList, gradebook: Any, plugin: Any) -> None:
+        self.lab, self.people = lab, people
+        self.results = current_results(lab)
+        self.template = load_template(lab.release)
+        find_notebook(gradebook, lab, self.template)
+        self.maxima = read_maxima(self.template)
+        self.entries = read_entries(gradebook, lab)
+        self.reviews = load_decisions(lab).reviews
+        self.rules = LateRules(lab, people.roster, due_date(gradebook, lab), plugin)
+
+    def of_class(self) -> list[StudentGrade]:
+        handed_in = defaultdict(list)
+        for submission in self.people.submissions(self.lab).values():
+            grade = self.of_submission(submission)
+            for student in submission.students:
+                handed_in[student.id].append(grade)
+        students = self.people.students([self.lab])
+        return [self.of_student(student, handed_in[student.id]) for student in students]
+
+    def of_student(self, student: Student, own: list[StudentGrade]) -> StudentGrade:
+        if len(own) == 1:
+            return replace(own[0], id=student.id, name=student.name)
+        folders = " and ".join(f"submitted/{each.submission}/{self.lab.name}" for each in own)
+        status, reason = ("missing", "Nothing was handed in.")
+        if own:
+            status = "ungraded"
+            reason = f"Theirs are {folders}. Move all but the one that counts out of submitted/."
+        return StudentGrade(student.id, student.name, status, reason, self.maxima)
+
+    def of_submission(self, submission: Submission) -> StudentGrade:
+        result, entry = self.results.get(submission.id), self.entries[submission.id]
+        grades = {name: entry.grades.get(grade_cell(name, self.template)) for name in self.maxima}
+        blank = StudentGrade(
+            *(submission.id, "", "ungraded", "", self.maxima, result, submission.receipt),
+            submission=submission.id,
+            group=submission.group,
+            members=[student.id for student in submission.students],
+        )
+        if result is None or not is_recorded(result, grades):
+            reason = f"Not graded yet: run lofkit grade {self.lab.name}"
+            return replace(blank, result=None, reason=reason)
+        if any(mark(grades[step]) is None for step in self.template.steps):
             return replace(blank, reason=result.reason, comments=entry.comments)
-        handed_in = read_timestamp(lab.submitted(student)) or entry.timestamp
         marked = replace(
             blank,
-            status=result.status if result.steps else "review",
-            reason=result.reason if result.steps else f"Marked by hand. {result.reason}",
             marks={name: mark(grade) for name, grade in grades.items()},
             outdated=[name for name, grade in grades.items() if is_outdated(grade)],
             comments=entry.comments,
-            seconds_late=seconds_late(handed_in, entry.due),
+            **self.verdict(submission, result, entry),
         )
-        return replace(marked, late_penalty=penalty(marked, lab.course.settings.late, entry))
+        late = self.rules.lateness(submission, entry, marked.earned)
+        return replace(
+            marked,
+            seconds_late=late.seconds,
+            extended=late.extended,
+            late_percent=late.percent,
+            late_penalty=late.penalty,
+        )
 
-    return [student_grade(student) for student in sorted(entries.keys() | results.keys())]
+    def verdict(self, submission: Submission, result: Result, entry: Entry) -> dict[str, Any]:
+        """A review ends when its flag is taken off, for as long as the work and reason stay."""
+        if not result.steps:
+            return {"status": "graded", "reason": f"Marked by hand. {result.reason}"}
+        review = review_of(result, submission)
+        if not review.reason:
+            return {"status": "graded"}
+        flagged_for = self.reviews.get(submission.id) or review_of(result, None)
+        if entry.flagged or flagged_for != review:
+            return {"status": "review", "reason": review.reason}
+        note = flagged_for.note
+        reason = f"Resolved{f' ({note})' if note else ''}: {review.reason}"
+        return {"status": "graded", "reason": reason, "resolved": True, "note": note}
+
+
+def is_recorded(result: Result, grades: dict[str, Any]) -> bool:
+    """An older copy of the gradebook may lack a result's marks."""
+    return all(
+        (grade := grades.get(step.name)) and grade.auto_score == step.score for step in result.steps
+    )
 
 
 def grade_cell(name: str, template: Template) -> str:
@@ -128,53 +210,3 @@ def mark(grade: Any) -> float | None:
 
 def is_outdated(grade: Any) -> bool:
     return bool(grade and grade.needs_manual_grade and grade.manual_score is not None)
-
-
-def seconds_late(handed_in: datetime | None, due: datetime | None) -> float | None:
-    return max(0.0, (handed_in - due).total_seconds()) if handed_in and due else None
-
-
-def percent_off(seconds: float, policy: LatePolicy) -> float:
-    """Each started day after the grace period counts in full."""
-    days = math.ceil(max(0.0, seconds - 60 * policy.grace_minutes) / DAY)
-    return min(days * policy.percent_per_day, policy.cap_percent, 100)
-
-
-def penalty(student_grade: StudentGrade, policy: LatePolicy, entry: GradebookRecord) -> float:
-    """By the course's policy if it has one, else by nbgrader's late plugin. Never by both."""
-    if not student_grade.seconds_late:
-        return 0.0
-    if policy.percent_per_day:
-        return round(
-            student_grade.earned * percent_off(student_grade.seconds_late, policy) / 100, 6
-        )
-    return min(entry.penalty or 0.0, student_grade.earned)
-
-
-def read_entries(lab: Lab) -> defaultdict[str, GradebookRecord]:
-    """Five statements, whatever the size of the class."""
-    entries: defaultdict[str, GradebookRecord] = defaultdict(GradebookRecord)
-    work, notebook, cell = api.SubmittedAssignment, api.SubmittedNotebook, api.BaseCell
-    grade, comment, person = api.Grade, api.Comment, api.Student
-    with open_gradebook(lab.course) as gradebook:
-        query = gradebook.db.query
-
-        def submissions(*columns: Any) -> Any:
-            rows = query(work.student_id, *columns).select_from(work).join(work.notebooks)
-            return rows.join(work.assignment).filter(api.Assignment.name == lab.name)
-
-        for student, first, last in query(person.id, person.first_name, person.last_name):
-            entries[student].name = " ".join(filter(None, (first, last)))
-        due = query(api.Assignment.duedate).filter(api.Assignment.name == lab.name).scalar()
-        for row in submissions(work.timestamp, work.extension, notebook.late_submission_penalty):
-            entry = entries[row.student_id]
-            entry.timestamp, entry.penalty = row.timestamp, row.late_submission_penalty
-            entry.due = due and due + (row.extension or timedelta())
-        scores = grade.auto_score, grade.manual_score, grade.score
-        grades = submissions(cell.name, grade.needs_manual_grade, *scores)
-        for row in grades.join(notebook.grades).join(grade.cell):
-            entries[row.student_id].grades[row.name] = row
-        comments = submissions(cell.name, comment.manual_comment).join(notebook.comments)
-        for student, name, text in comments.join(comment.cell).filter(comment.manual_comment != ""):
-            entries[student].comments[name] = text
-    return entries

@@ -1,0 +1,1 @@
+"""The class: who is in it, whose work each submission is, and what the lecturer decided."""
