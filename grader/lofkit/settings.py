@@ -52,7 +52,7 @@ class Settings:
     confinement: str = "kernel"
     limits: Limits = dataclasses.field(default_factory=Limits)
     late: LatePolicy = dataclasses.field(default_factory=LatePolicy)
-    term: TermPolicy = dataclasses.field(default_factory=TermPolicy)
+    term: TermPolicy = dataclasses.field(default_factory=TermPolicy, hash=False)
 
 
 SECTIONS: dict[str, type] = {"limits": Limits, "late": LatePolicy, "term": TermPolicy}
@@ -134,8 +134,8 @@ def settings_text(seed: str) -> str:
         '# "none" runs students\' code with all your rights, where the kernel cannot confine it.\n'
         'confinement = "kernel"\n\n'
         f"[limits]\n{defaults(Limits())}\n"
-        "# Charged from nbgrader's due dates, and after any `lofkit extend`.\n"
-        f"[late]\n{defaults(LatePolicy())}\n"
         "# For `lofkit export` with no lab. Without weights, a lab weighs its points.\n"
-        "[term]\n# weights = { lab1 = 40, lab2 = 60 }\n# drop_lowest = 0\n"
+        "[term]\n# weights = { lab1 = 40, lab2 = 60 }\n# drop_lowest = 0\n\n"
+        "# Charged from nbgrader's due dates, and after any `lofkit extend`.\n"
+        f"[late]\n{defaults(LatePolicy())}"
     )

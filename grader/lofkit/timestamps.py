@@ -30,6 +30,10 @@ def copy_exchange_files(submitted: Path, target: Path) -> None:
             write_atomically(target / path.name, path.read_bytes())
 
 
+def write_timestamp(folder: Path, utc: datetime) -> None:
+    write_atomically(folder / TIMESTAMP, f"{utc:%Y-%m-%d %H:%M:%S} UTC")
+
+
 def read_timestamp(folder: Path) -> datetime | None:
     """The time of a submission in UTC, from nbgrader's timestamp file."""
     path = folder / TIMESTAMP

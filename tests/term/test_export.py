@@ -121,7 +121,7 @@ def test_the_table(lab):
         "de Wit, Jr.",
         "'=1+1",
         "<script>",
-        "Sample D",
+        "",
     ]
     assert rows["101"]["score"] == rows["101"]["max_score"]
     assert [rows["102"][question] for question in template.questions] == ["", ""]
@@ -180,6 +180,13 @@ def test_lateness_follows_the_gradebook_and_is_charged_once(lab):
     assert "Flagged" not in warnings
 
 
+def without_lab_10(sheet):
+    text = io.StringIO()
+    rows = (row[:4] + row[5:] for row in csv.reader(io.StringIO(sheet)))
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
 def as_saved(sheet, separator, newline):
     text = io.StringIO()
     rows = csv.reader(io.StringIO(sheet))
@@ -197,12 +204,12 @@ def as_saved(sheet, separator, newline):
         ("Marks,,\n\n", "\t", "\r\n", "cp1252"),
     ],
 )
-def test_a_canvas_sheet_changes_only_in_the_labs_column(lab, top, separator, newline, encoding):
+def test_a_canvas_upload_has_no_grades_but_the_labs(lab, top, separator, newline, encoding):
     partial = student_grades(lab)[1]
     wanted = CANVAS.replace("4,,1.50", "4,20.00,1.50")
     wanted = wanted.replace("sb,007,,", f"sb,007,,{20 * partial.score / partial.maximum:.2f}")
     content, _ = filled(lab, as_saved(top + CANVAS, separator, newline), encoding)
-    assert content == as_saved(top + wanted, separator, newline)
+    assert content == as_saved(top + without_lab_10(wanted), separator, newline)
 
 
 def test_unmarked_answers_stop_a_sheet_unless_the_student_is_excused(lab):
@@ -210,7 +217,7 @@ def test_unmarked_answers_stop_a_sheet_unless_the_student_is_excused(lab):
         filled(lab, CANVAS, allow_unmarked=False)
     sheet = CANVAS.replace("sb,007,,", "sb,007,,EX").replace("sc,007,,", "sc,007,,7")
     content, warnings = filled(lab, sheet.replace("4,,1.50", "4,3,1.50"), allow_unmarked=False)
-    assert content == sheet.replace("4,,1.50", "4,20.00,1.50")
+    assert content == without_lab_10(sheet.replace("4,,1.50", "4,20.00,1.50"))
     assert "was replaced (1 student): 101" in warnings
     assert "left so (1 student): 102" in warnings
     assert "grade stands (1 student): 103" in warnings

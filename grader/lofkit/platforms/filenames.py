@@ -14,14 +14,15 @@ from lofkit.platforms.download import File
 from lofkit.roster.receipts import Receipt
 
 MOODLE = re.compile(
-    r"(?P<entry>(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?=/))?)[_/](?P<file>.+)"
+    r"(?P<entry>(?P<name>[^/]*?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+(?:_(?=/))?)"
+    r"[_/](?P<file>.+)"
 )
-BLACKBOARD = re.compile(
-    r"(?P<head>[^/]+_[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
+BLACKBOARD = re.compile(  # the word before the time is "attempt", in the course's language
+    r"(?P<head>[^/]+?_[^/]+?)_[^\d_/]+_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
 )
-CANVAS_TAIL = r"_(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
+CANVAS_TAIL = r"_(?:(?P<attachment>[1-9]\d*)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 CANVAS_ANONYMOUS = re.compile(r"(?P<name>)(?P<late>LATE_)?anon_(?P<id>[^\W_]+)" + CANVAS_TAIL)
-CANVAS_NAMED = r"(?P<name>[^/]{%d,}?)(?P<late>_LATE)?_(?P<id>\d+)" + CANVAS_TAIL
+CANVAS_NAMED = r"(?P<name>[^/]{%d,}?)(?P<late>_LATE)?_(?P<id>[1-9]\d*)" + CANVAS_TAIL
 CANVAS = re.compile(CANVAS_NAMED % 0)
 WORK = {".ipynb", ".py", ".zip"}
 
@@ -58,6 +59,8 @@ def recognize(files: list[File], lab: str) -> Sorted:
     for reader, patterns in readers:
         for paths in levels:
             known = {f: p for f, p in paths.items() if any(x.fullmatch(p) for x in patterns)}
+            if reader is read_canvas:
+                known = without_lookalikes(known)
             if known and 2 * len(top_names(known)) >= len(top_names(paths)):
                 yield from (
                     Skipped(f, "its name tells no student") for f in paths if f not in known
@@ -83,24 +86,35 @@ def unwrapped(paths: Paths) -> Iterator[Paths]:
 def read_moodle(paths: Paths, lab: str) -> Sorted:
     for file, path in paths.items():
         if found := MOODLE.fullmatch(path):
-            name = found["name"]
-            receipt = Receipt("Moodle", found["id"], found["entry"], name, order=file.modified)
+            name, id = found["name"], found["id"] or ""  # the default group has no number
+            receipt = Receipt("Moodle", id, found["entry"], name, order=file.modified)
             yield Upload(file, found["file"], receipt)
 
 
-def read_canvas(paths: Paths, lab: str) -> Sorted:
+def best_readings(paths: Paths) -> dict[File, re.Match[str]]:
     readings = {file: list(canvas_readings(path)) for file, path in paths.items()}
     usual = {
-        part: statistics.median(len(first[part] or "") for first, *_ in readings.values())
+        part: statistics.median([len(first[part] or "") for first, *_ in readings.values()] or [0])
         for part in ("id", "attachment")
     }
 
     def oddness(found: re.Match[str]) -> float:
         return sum(abs(len(found[part] or "") - digits) for part, digits in usual.items())
 
+    return {file: min(choices, key=oddness) for file, choices in readings.items()}
+
+
+def without_lookalikes(paths: Paths) -> Paths:
+    """In Canvas an id has one name. So smith_2027_11_x and jones_2027_12_x are not Canvas's."""
+    readings, names = best_readings(paths), defaultdict(set)
+    for found in readings.values():
+        names[found["id"]].add(found["name"])
+    return {file: path for file, path in paths.items() if len(names[readings[file]["id"]]) == 1}
+
+
+def read_canvas(paths: Paths, lab: str) -> Sorted:
     students = defaultdict(list)
-    for file, choices in readings.items():
-        found = min(choices, key=oddness)
+    for file, found in best_readings(paths).items():
         late, order = bool(found["late"]), int(found["attachment"] or 0)
         receipt = Receipt("Canvas", found["id"], found[0], found["name"], late, order)
         students[found["id"]].append(Upload(file, found["file"], receipt))

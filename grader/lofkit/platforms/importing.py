@@ -1,25 +1,30 @@
 """`lofkit import`: from a platform's download to submitted/ID/LAB."""
 
-import hashlib
 import itertools
 import re
 import shutil
 import tempfile
 from collections import Counter, defaultdict
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from lofkit.course import Lab
 from lofkit.errors import UserError
+from lofkit.platforms.attempts import Outcome, compare, digest, follow
+from lofkit.platforms.detect import read_sheet
 from lofkit.platforms.download import File, open_download, unfit
 from lofkit.platforms.filenames import Skipped, Sorted, Upload, recognize
-from lofkit.platforms.student_ids import student_ids
-from lofkit.platforms.summary import Outcome, import_summary
+from lofkit.platforms.moodle import Worksheet
+from lofkit.platforms.student_ids import Folders, source, with_author_ids
+from lofkit.platforms.summary import Arrival, import_summary
+from lofkit.platforms.times import to_utc
+from lofkit.roster.classlist import ClassList
 from lofkit.roster.receipts import Receipt, load_receipts, save_receipts
-from lofkit.timestamps import TIMESTAMP, read_timestamp
+from lofkit.timestamps import TIMESTAMP, read_timestamp, write_timestamp
 
 
-def import_download(lab: Lab, path: Path) -> str:
+def import_download(lab: Lab, path: Path, sheet: Path | None = None) -> str:
     """Returns an account of every file. All is unpacked before anything in submitted/ moves."""
     if lab.course.root.is_relative_to(path.resolve()):
         raise UserError(f"{path} holds the course itself. Give the download's zip or folder.")
@@ -32,27 +37,68 @@ def import_download(lab: Lab, path: Path) -> str:
         uploads = [verdict for verdict in verdicts if isinstance(verdict, Upload)]
         skipped = [verdict for verdict in verdicts if isinstance(verdict, Skipped)]
         check_is_for(lab, uploads, path)
-        ids = student_ids(lab, list({u.receipt.platform_id: u.receipt for u in uploads}.values()))
-        by_student = defaultdict(list)
+        by_source = defaultdict(list)
         for upload in uploads:
-            by_student[ids[upload.receipt.platform_id]].append(upload)
-        for student, own in by_student.items():
-            skipped += unpack(own, Path(staging, student))
+            by_source[source(upload.receipt)].append(upload)
+        described, unlisted = with_authors(lab, list(map(receipt_for, by_source.values())), sheet)
+        assigned = Folders(lab, ClassList(lab.course)).assign(described)
+        for (folder, _), own in zip(assigned, by_source.values(), strict=True):
+            skipped += unpack(own, Path(staging, folder))
 
-        receipts, outcomes = load_receipts(lab), {}
+        receipts, arrivals = load_receipts(lab), []
         try:
-            for student, own in sorted(by_student.items()):
-                folder, old = Path(staging, student), receipts.get(student)
-                new = receipt_for(own, folder)
-                outcomes[student] = compare(folder, new, lab.submitted(student), old)
-                if outcomes[student] in (Outcome.NEW, Outcome.REPLACED):
-                    move_in(folder, lab, student)
-                if outcomes[student] is not Outcome.OLDER:
-                    receipts[student] = follow(old, new)
+            for folder, receipt in sorted(assigned, key=lambda pair: pair[0]):
+                arrival = take_in(lab, Path(staging, folder), receipt, receipts.get(folder))
+                arrivals.append(arrival)
+                if folder in receipts or arrival.outcome is not Outcome.OLDER:
+                    receipts[folder] = arrival.receipt
         finally:
             save_receipts(lab, receipts)
-    platform = uploads[0].receipt.platform
-    return import_summary(lab, platform, len(files), outcomes, receipts, skipped)
+    return import_summary(lab, uploads[0].receipt.platform, len(files), arrivals, skipped, unlisted)
+
+
+def with_authors(
+    lab: Lab, receipts: list[Receipt], sheet: Path | None
+) -> tuple[list[Receipt], list[str] | None]:
+    """Also the names that the worksheet lacks, if there is one. An earlier one's word stands."""
+    earlier = {source(receipt): receipt for receipt in load_receipts(lab).values()}
+    olds = [earlier.get(source(receipt), receipt) for receipt in receipts]
+    known = [
+        replace(new, authors=old.authors, group=old.group)
+        for new, old in zip(receipts, olds, strict=True)
+    ]
+    if sheet is None:
+        return with_author_ids(lab, known, []), None
+    table = read_sheet(sheet)
+    if {table.platform, receipts[0].platform} != {"Moodle"}:
+        raise UserError(
+            "--sheet takes Moodle's grading worksheet, with a Moodle download. Leave it out. To "
+            f"load the sheet's students, run `lofkit roster {sheet}`."
+        )
+    explained = list(map(Worksheet(table).explain, receipts))
+    if not any(explained):
+        raise UserError(
+            f"No submission of the download is in {sheet}. Nothing was imported. Download both "
+            "from the same assignment."
+        )
+    unlisted = [each.name for each, found in zip(receipts, explained, strict=True) if not found]
+    described = [found or each for each, found in zip(known, explained, strict=True)]
+    return with_author_ids(lab, described, [line.author for line in table.lines]), unlisted
+
+
+def take_in(lab: Lab, arrived: Path, new: Receipt, old: Receipt | None) -> Arrival:
+    present = lab.submitted(arrived.name)
+    new = replace(new, digests=[digest(arrived)])
+    outcome = compare(arrived, new, present, old)
+    was_timed = (present / TIMESTAMP).exists() or bool(old and (old.late or old.seconds_late))
+    if outcome in (Outcome.NEW, Outcome.REPLACED):
+        move_in(arrived, lab, arrived.name)
+    receipt = follow(old, new, outcome)
+    if outcome is not Outcome.OLDER and receipt.time and not receipt.timed_by_hand:
+        write_timestamp(present, to_utc(datetime.fromisoformat(receipt.time)))
+    is_timed = (present / TIMESTAMP).exists() or (receipt.platform == new.platform == "Canvas")
+    lost_time = outcome is Outcome.REPLACED and was_timed and not is_timed
+    return Arrival(arrived.name, outcome, receipt, lost_time)
 
 
 def sort_out(files: list[File], lab: str) -> Sorted:
@@ -88,7 +134,7 @@ def unpack(uploads: list[Upload], folder: Path) -> list[Skipped]:
     skipped = []
     folder.mkdir()
     if time := uploads[0].time:
-        (folder / TIMESTAMP).write_text(f"{time:%Y-%m-%d %H:%M:%S} UTC")
+        write_timestamp(folder, time)
     for upload in uploads:
         target = folder / upload.place
         try:
@@ -110,52 +156,10 @@ def unpack(uploads: list[Upload], folder: Path) -> list[Skipped]:
     return skipped
 
 
-def receipt_for(uploads: list[Upload], folder: Path) -> Receipt:
+def receipt_for(uploads: list[Upload]) -> Receipt:
     latest = max((upload.receipt for upload in uploads), key=lambda receipt: receipt.order)
     main = min(uploads, key=lambda upload: not upload.place.endswith(".ipynb"))
-    return replace(latest, entry=main.receipt.entry, digests=[digest(folder)])
-
-
-def digest(folder: Path) -> str:
-    whole = hashlib.sha256()
-    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-        with path.open("rb") as stream:
-            content = hashlib.file_digest(stream, "sha256").digest()
-        whole.update(bytes(path.relative_to(folder)) + b"\0" + content)
-    return whole.hexdigest()
-
-
-def compare(arrived: Path, new: Receipt, present: Path, old: Receipt | None) -> Outcome:
-    """By the last import where there was one, so that an instructor's repairs to a file stay."""
-    if not present.exists():
-        return Outcome.NEW
-    seen = old.digests if old else [digest(present)]
-    gain = new.order - old.order if old and old.platform == new.platform else 0
-    # These two number their attempts. Elsewhere the order is a file's date, which copying resets.
-    if gain and new.platform in ("Canvas", "Blackboard"):
-        is_older = gain < 0
-    elif new.digests == seen[-1:]:
-        is_older = False
-    elif (time := read_timestamp(arrived)) and (present_time := read_timestamp(present)):
-        is_older = time < present_time
-    else:
-        is_older = gain < 0 or new.digests[0] in seen
-    if is_older:
-        return Outcome.OLDER
-    is_same = new.digests == seen[-1:] or new.digests == [digest(present)]
-    return Outcome.UNCHANGED if is_same else Outcome.REPLACED
-
-
-def follow(old: Receipt | None, new: Receipt) -> Receipt:
-    """Work that came by another way, such as mail, keeps the student's row on the platform."""
-    if old is None:
-        return new
-    digests = [*(digest for digest in old.digests if digest not in new.digests), *new.digests]
-    if new.platform == "plain" != old.platform:
-        return replace(old, digests=digests)
-    if new.digests == old.digests[-1:] and new.platform in ("Moodle", "plain"):
-        new = replace(new, order=min(old.order, new.order))  # a copy's later date proves nothing
-    return replace(new, digests=digests)
+    return replace(latest, entry=main.receipt.entry)
 
 
 def move_in(folder: Path, lab: Lab, student: str) -> None:

@@ -77,6 +77,14 @@ class ClassList:
                     lines.append(self.describe(lab, submission, student))
         return lines
 
+    def leavers(self, labs: Sequence[Lab]) -> list[str]:
+        left = {
+            s.id for s in self.authors(labs) if not s.on_roster and fold(s.id) in self.roster.by_id
+        }
+        return [f"No longer on the roster, but listed for their work: {some(sorted(left))}"] * bool(
+            left
+        )
+
     def describe(self, lab: Lab, submission: Submission, student: Student) -> str:
         receipt = submission.receipt
         label = f"{student.id} ({student.name!r})" if student.name else student.id

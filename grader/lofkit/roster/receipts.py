@@ -14,7 +14,7 @@ FORMAT = 2
 class Author:
     """What a platform says of one person. `number` is the ID number of Moodle's worksheet.
 
-    `id` is the one that the import gave them, and `matched` says that it is the roster's.
+    `id` serves where no roster has them. `student` is the roster's id that the import found.
     """
 
     id: str
@@ -22,7 +22,7 @@ class Author:
     name: str = ""
     email: str = ""
     number: str = ""
-    matched: bool = False
+    student: str = ""
 
 
 @dataclass(frozen=True)

@@ -127,10 +127,12 @@ class Roster:
         name = author.platform_id if platform == "plain" else author.name
         named = self.by_name.get(name_key(name), [])
         same_id = self.by_id.get(fold(author.id), [])
-        if same_id and (author.matched or not named):
-            named = same_id
-        elif platform == "Canvas" and (same_id := self.by_id.get(fold(author.platform_id), [])):
-            named = [student for student in same_id if student in named]
+        if found_before := self.by_id.get(fold(author.student)):
+            named = [each for each in named if each in found_before] or named or found_before
+        elif platform == "Canvas" and same_id and named:
+            named = [each for each in named if each in same_id]
+        else:
+            named = named or same_id
         canvas_id = author.platform_id if platform == "Canvas" else ""
         return [
             student

@@ -2,44 +2,84 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
-from lofkit.course import Lab
+from lofkit.course import Course, Lab
 from lofkit.errors import UserError
-from lofkit.platforms.sheet import NUMBER, Row, Sheet, cell, read_sheet, to_number
+from lofkit.platforms import canvas
+from lofkit.platforms.detect import read_sheet
+from lofkit.platforms.sheet import Sheet
 from lofkit.read.work import load_template
-from lofkit.term.grades import StudentGrade, student_grades
-from lofkit.text import counted, some
+from lofkit.roster.classlist import ClassList
+from lofkit.term import upload
+from lofkit.term.grades import StudentGrade, course_grades, read_maxima
+from lofkit.term.returned import SHEET, note_returned
+from lofkit.term.totals import term_rows
+from lofkit.term.warnings import is_flagged, lab_warnings
 
 DETAILS = ("max_score", "unmarked", "hours_late", "late_penalty", "name", "reason", "mistakes")
 
+Export = tuple[bytes, list[str]]
 
-def export(lab: Lab, into: Path | None, allow_unmarked: bool) -> tuple[bytes, list[str]]:
+
+def export(lab: Lab, into: Path | None, allow_unmarked: bool) -> Export:
     """The file's content, and warnings for the instructor."""
-    sheet = read_sheet(into, lab) if into else None
-    students = student_grades(lab)
-    warnings = list(class_warnings(lab, students))
-    if sheet is None:
-        template = load_template(lab.release)
-        names = [*template.steps, *template.questions]
-        rows = [table_row(student, names) for student in students]
-        return to_csv([["student", "status", "score", *names, *DETAILS], *rows]), warnings
-    places = find_rows(sheet, students)
-    if not places:
-        raise UserError(
-            f"No student with work for {lab.name} is in {into}. Download the sheet from the "
-            "assignment whose submissions you imported, and import those first."
+    people = ClassList(lab.course)
+    if into:
+        sheet = read_sheet(into)
+        column = canvas.find_column(sheet, lab) if sheet.platform == "Canvas" else min(sheet.maxima)
+        return fill_sheet(sheet, people, {lab: column}, allow_unmarked)
+    students = course_grades(people, [lab])[lab.name]
+    names = list(read_maxima(load_template(lab.release)))
+    rows = [table_row(student, names) for student in students]
+    warnings = [*people.unmatched(lab), *people.leavers([lab]), *lab_warnings(lab, students)]
+    return to_csv([["student", "status", "score", *names, *DETAILS], *rows]), warnings
+
+
+def export_term(course: Course, into: Path | None, allow_unmarked: bool) -> Export:
+    """Every lab that anybody has handed in."""
+    people, labs = ClassList(course), [lab for lab in course.labs() if lab.students()]
+    if not labs:
+        raise UserError("Nothing is handed in yet. Run `lofkit import LAB ZIP` first.")
+    if into:
+        sheet = read_sheet(into)
+        if not (columns := upload.find_columns(sheet, people, labs)):
+            raise UserError(
+                f"{into} is for none of the labs with work. Download it from the assignment that "
+                "you imported. In Canvas's sheet, put each lab's name in its column's heading."
+            )
+        content, warnings = fill_sheet(sheet, people, columns, allow_unmarked)
+        if sheet.platform == "Canvas":
+            warnings += [
+                f"{lab.name}: The sheet has no column for it." for lab in labs if lab not in columns
+            ]
+        return content, warnings
+    grades = course_grades(people, labs)
+    rows, warnings = term_rows(course, people.students(labs), grades, allow_unmarked)
+    for lab in labs:
+        warnings += people.unmatched(lab)
+        warnings += [f"{lab.name}: {text}" for text in lab_warnings(lab, grades[lab.name])]
+    return to_csv(rows), [*warnings, *people.leavers(labs)]
+
+
+def fill_sheet(sheet: Sheet, people: ClassList, columns: dict[Lab, int], allow: bool) -> Export:
+    grades, warnings = course_grades(people, list(columns)), []
+    for lab, column in columns.items():
+        own = grades[lab.name]
+        notes = [*lab_warnings(lab, own), *upload.fill(sheet, people, lab, column, own, allow)]
+        warnings += people.unmatched(lab)
+        warnings += [f"{lab.name}: {text}" for text in notes] if len(columns) > 1 else notes
+    if len(sheet.maxima) > len(columns):
+        upload.drop_other_assignments(sheet, set(columns.values()))
+        warnings.append(
+            "Other assignments' columns are left out, so the upload cannot change them."
         )
-    waiting = [s.id for s, row in places if s.unmarked and not sheet.is_excused(row)]
-    if waiting and not allow_unmarked:
-        raise UserError(
-            f"Written answers are unmarked for {counted(len(waiting), 'student')}: "
-            f"{some(waiting)}. "
-            "Mark them in formgrader, or pass --allow-unmarked to count them as 0."
-        )
-    warnings += fill(sheet, places, students)
-    return sheet.to_bytes(), warnings
+    if sheet.platform == "Moodle":
+        warnings.append("Upload the grades before the feedback, or Moodle will skip them.")
+    for lab in columns:
+        note_returned(lab, grades[lab.name], SHEET)
+    return sheet.table.to_bytes(), warnings
 
 
 def check_destination(path: Path, into: Path | None) -> None:
@@ -48,10 +88,17 @@ def check_destination(path: Path, into: Path | None) -> None:
         raise UserError(
             f"The export is CSV, so it cannot go to {path}. Give a name like marks.csv."
         )
-    if path.exists() and not into and not b"student,status,".startswith(path.read_bytes()[:15]):
+    content = path.read_bytes() if path.exists() and not into else b""
+    if content and not is_own(content):
         raise UserError(
             f"{path} is not an earlier export. Fill it in with --into, or name a new file."
         )
+
+
+def is_own(content: bytes) -> bool:
+    header = content.partition(b"\n")[0]
+    is_term = header.startswith(b"student,name,") and header.endswith(b",total")
+    return is_term or header.startswith(b"student,status,")
 
 
 def table_row(student: StudentGrade, names: list[str]) -> list[object]:
@@ -82,88 +129,3 @@ def to_csv(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(spell, row) for row in rows)
     return text.getvalue().encode(errors="replace")
-
-
-def is_flagged(student: StudentGrade) -> bool:
-    """Late by the platform's word alone."""
-    return bool(student.receipt and student.receipt.late and student.seconds_late is None)
-
-
-def warn(students: list[StudentGrade], message: str) -> Iterator[str]:
-    if students:
-        yield f"{message} ({counted(len(students), 'student')}): {some([s.id for s in students])}"
-
-
-def class_warnings(lab: Lab, students: list[StudentGrade]) -> Iterator[str]:
-    scored = [student for student in students if student.marks]
-    yield from warn(
-        [s for s in students if s.unmarked], "Scores lack written answers that are still unmarked"
-    )
-    yield from warn(
-        [s for s in students if s.status == "ungraded"],
-        f"No score, because the work is ungraded; `lofkit grade {lab.name}` mends it or says why",
-    )
-    yield from warn([s for s in students if s.status == "review"], "Scored, but worth a look")
-    yield from warn(
-        [s for s in students if s.outdated],
-        "An answer changed after you marked it by hand; the mark counts until you give it again",
-    )
-    remedy = f"It needs a due date and a time in submitted/ID/{lab.name}/timestamp.txt"
-    yield from warn(
-        list(filter(is_flagged, scored)), f"Flagged late by Canvas, but given no penalty. {remedy}"
-    )
-    if lab.course.settings.late.percent_per_day:
-        # Canvas vouches for those that it did not flag.
-        unknown = [s for s in scored if not s.receipt or s.receipt.platform != "Canvas"]
-        unknown = [s for s in unknown if s.seconds_late is None]
-        yield from warn(unknown, f"The late policy was not applied. {remedy}")
-
-
-def find_rows(sheet: Sheet, students: list[StudentGrade]) -> list[tuple[StudentGrade, Row]]:
-    """By the platform's id. Work that came another way may be under a Canvas id or login."""
-    platform, rows = sheet.layout.platform, sheet.layout.students
-    present = [student for student in students if student.status != "missing"]
-    own = {
-        s.receipt.platform_id: s for s in present if s.receipt and s.receipt.platform == platform
-    }
-    imported = {student.id for student in own.values()}
-    others = {s.id.casefold(): s for s in present if s.id not in imported and platform == "Canvas"}
-    places = []
-    for row, ids in rows:
-        choices = [own.get(ids[0].removesuffix(".0")), *(others.get(i.casefold()) for i in ids)]
-        if student := next(filter(None, choices), None):
-            places.append((student, row))
-    return places
-
-
-def fill(
-    sheet: Sheet, places: list[tuple[StudentGrade, Row]], students: list[StudentGrade]
-) -> list[str]:
-    column, mark = sheet.layout.column, sheet.decimal_mark()
-    excused, capped, changed, kept = [], [], [], []
-    for student, row in places:
-        before = cell(row, column)
-        if sheet.is_excused(row):
-            excused.append(student)
-        elif student.score is None:
-            kept += [student] if before else []
-        else:
-            # As people round, with a half going up.
-            score = round(student.score / student.maximum * sheet.maximum + 1e-9, 2)
-            if sheet.layout.platform == "Moodle" and score > sheet.maximum:
-                score = sheet.maximum
-                capped.append(student)
-            if before and not (NUMBER.fullmatch(before) and to_number(before) == score):
-                changed.append(student)
-            row += [""] * (column + 1 - len(row))
-            row[column] = f"{score:.2f}".replace(".", mark)
-    placed = {student.id for student, _ in places}
-    absent = [s for s in students if s.marks and s.id not in placed]
-    return [
-        f"Scores are in the column {sheet.layout.title!r}, out of {sheet.maximum:g}.",
-        *warn(absent, "Scored, but not in the sheet"),
-        *warn(changed, "A different grade in the sheet was replaced"),
-        *warn(kept, "Ungraded, so the sheet's earlier grade stands"),
-        *warn(excused, "Excused in the sheet, and left so"),
-        *warn(capped, "Cut to the maximum, since Moodle takes no more"),
-    ]

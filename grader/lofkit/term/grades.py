@@ -46,6 +46,7 @@ class StudentGrade:
     late_penalty: float = 0.0
     outdated: list[str] = field(default_factory=list)
     late_percent: float = 0.0
+    late_disputed: bool = False
     extended: bool = False
     submission: str = ""
     group: str = ""
@@ -166,6 +167,7 @@ class LabGrades:
             marked,
             seconds_late=late.seconds,
             extended=late.extended,
+            late_disputed=late.disputed,
             late_percent=late.percent,
             late_penalty=late.penalty,
         )

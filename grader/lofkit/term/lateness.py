@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -20,10 +20,14 @@ DAY = 24 * HOUR
 
 @dataclass(frozen=True)
 class Lateness:
-    """`seconds` is None where it cannot be told. `percent` is 0 if nbgrader's plugin charged."""
+    """`seconds` is None where it cannot be told. `percent` is 0 if nbgrader's plugin charged.
+
+    It is `disputed` if the platform's word and the due date would cost different penalties.
+    """
 
     seconds: float | None = None
     extended: bool = False
+    disputed: bool = False
     percent: float = 0.0
     penalty: float = 0.0
 
@@ -77,11 +81,14 @@ class LateRules:
         each = (seconds_late(time, self.due, stated, e) for e in granted or [Extension()])
         seconds = min((known for known in each if known is not None), default=None)
         policy = self.lab.course.settings.late
+        percent = percent_off(seconds or 0, policy)
+        by_time = seconds_late(time, self.due, None, Extension())
+        verdicts = {percent_off(each, policy) for each in (by_time, stated) if each is not None}
+        lateness = Lateness(seconds, bool(granted), len(verdicts) > 1 and not granted)
         if not seconds:
-            return Lateness(seconds, bool(granted))
+            return lateness
         if policy.percent_per_day:
-            percent = percent_off(seconds, policy)
-            return Lateness(seconds, bool(granted), percent, round(earned * percent / 100, 6))
+            return replace(lateness, percent=percent, penalty=round(earned * percent / 100, 6))
         penalty = self.plugin.late_submission_penalty(submission.id, earned, seconds)
         penalty = entry.penalty if penalty is None else penalty
-        return Lateness(seconds, bool(granted), 0.0, float(min(max(penalty or 0, 0), earned)))
+        return replace(lateness, penalty=float(min(max(penalty or 0, 0), earned)))

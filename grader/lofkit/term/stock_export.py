@@ -9,57 +9,74 @@ from nbgrader.plugins import ExportPlugin
 from lofkit.course import Course
 from lofkit.errors import UserError
 from lofkit.files import write_atomically
-from lofkit.term.export import to_csv, warn
-from lofkit.term.grades import student_grades
+from lofkit.roster.classlist import ClassList
+from lofkit.term.export import to_csv
+from lofkit.term.grades import StudentGrade, course_grades
+from lofkit.term.warnings import warn
 
 COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
     *("raw_score", "late_submission_penalty", "score", "max_score"),
 )
 
+Row = list[object]
+
 
 class Export(ExportPlugin):  # type: ignore[misc]
-    """nbgrader's columns, properly quoted, and with no score where work is ungraded."""
+    """nbgrader's columns, properly quoted. A lab has the students and scores of `lofkit export`."""
 
     def export(self, gradebook: Gradebook) -> None:
-        rows: list[Any] = [COLUMNS]
-        for assignment in gradebook.assignments:
-            if is_wanted(assignment.name, self.assignment):
-                ungraded = self.find_ungraded(assignment.name)
-                works = {work.student_id: work for work in assignment.submissions}
-                rows += [
-                    row(assignment, student, works.get(student.id), student.id in ungraded)
-                    for student in gradebook.students
-                    if is_wanted(student.id, self.student)
-                ]
-        destination = self.to or "grades.csv"
-        self.log.info("Exporting grades to %s", destination)
-        write_atomically(Path(destination), to_csv(rows))
-
-    def find_ungraded(self, assignment: str) -> set[str]:
+        assignments = [a for a in gradebook.assignments if is_wanted(a.name, self.assignment)]
         try:
-            course = Course.open(Path(self.parent.coursedir.root))
-            is_ours = assignment in course.lab_names()
-            students = student_grades(course.lab(assignment)) if is_ours else []
+            people = ClassList(Course.open(Path(self.parent.coursedir.root)))
+            names = {assignment.name for assignment in assignments}
+            labs = [lab for lab in people.course.labs() if lab.name in names]
+            grades = course_grades(people, labs)
         except UserError as error:
             raise SystemExit(str(error)) from None
-        ungraded = [student for student in students if student.status == "ungraded"]
-        unmarked = [student for student in students if student.unmarked]
+        emails = {student.id: student.email for student in people.students(labs)}
+        students = {student.id: student for student in gradebook.students}
+        rows: list[Row] = []
+        for assignment in assignments:
+            works = {work.student_id: work for work in assignment.submissions}
+            if assignment.name in grades:
+                self.warn_of(assignment.name, grades[assignment.name])
+                found = [
+                    lab_row(g, students.get(g.id), works.get(g.submission), emails[g.id])
+                    for g in grades[assignment.name]
+                ]
+            else:
+                found = [stock_row(student, works.get(id)) for id, student in students.items()]
+            rows += [
+                [assignment.name, assignment.duedate, *row, assignment.max_score]
+                for row in found
+                if is_wanted(str(row[1]), self.student)
+            ]
+        destination = self.to or "grades.csv"
+        self.log.info("Exporting grades to %s", destination)
+        write_atomically(Path(destination), to_csv([COLUMNS, *rows]))
+
+    def warn_of(self, lab: str, grades: list[StudentGrade]) -> None:
         for warning in (
-            *warn(ungraded, f"{assignment} is ungraded, and has no score"),
-            *warn(unmarked, f"{assignment} has unmarked written answers, which count as 0"),
+            *warn([g for g in grades if g.status == "ungraded"], "is ungraded, and has no score"),
+            *warn([g for g in grades if g.unmarked], "has unmarked written answers, counted as 0"),
         ):
-            self.log.warning(warning)
-        return {student.id for student in ungraded}
+            self.log.warning("%s %s", lab, warning)
 
 
 def is_wanted(name: str, chosen: list[object]) -> bool:
     return not chosen or name in map(str, chosen)
 
 
-def row(assignment: Any, student: Any, work: Any, is_ungraded: bool) -> list[object]:
+def lab_row(grade: StudentGrade, student: Any, work: Any, email: str) -> Row:
+    scores: Row = [float(grade.earned), grade.late_penalty, grade.score or 0.0]
+    has_name = student and (student.last_name or student.first_name)
+    name = [student.last_name, student.first_name] if has_name else [grade.name, None]
+    scores = [None] * 3 if grade.status == "ungraded" else scores
+    return [work and work.timestamp, grade.id, *name, email, *scores]
+
+
+def stock_row(student: Any, work: Any) -> Row:
     raw, penalty = (work.score, work.late_submission_penalty) if work else (0.0, 0.0)
-    scores = [None] * 3 if is_ungraded else [raw, penalty, max(0.0, raw - penalty)]
     person = [student.id, student.last_name, student.first_name, student.email]
-    times = [assignment.duedate, work and work.timestamp]
-    return [assignment.name, *times, *person, *scores, assignment.max_score]
+    return [work and work.timestamp, *person, raw, penalty, max(0.0, raw - penalty)]
