@@ -50,7 +50,9 @@ def from_columns(table: CsvFile) -> list[tuple[Row, Student]]:
     ids = [column for known in ID if (column := table.column(known)) is not None]
     email, name, group, lms_id = (table.column(*each) for each in (EMAIL, NAME, GROUP, LMS_ID))
     first, last = table.column(*FIRST_NAME), table.column(*LAST_NAME)
-    names = [name] if first is None and name is not None else [first, name if last is None else last]
+    names = (
+        [name] if first is None and name is not None else [first, name if last is None else last]
+    )
 
     def student(row: Row) -> Student:
         def value(column: int | None) -> str:

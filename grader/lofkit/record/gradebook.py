@@ -12,7 +12,7 @@ from traitlets.config.loader import Config
 from lofkit.course import Lab
 from lofkit.errors import UserError
 from lofkit.nbgrader_settings import nbgrader_config
-from lofkit.read.work import Template
+from lofkit.read.work import Template, check_cell
 from lofkit.record.database import find_notebook, late_plugin, open_gradebook
 from lofkit.record.result import Result
 from lofkit.roster.decisions import Review, load_decisions, save_decisions
@@ -77,7 +77,6 @@ class Recorder:
         self.due = notebook.assignment.duedate
         self.grade_cells = {cell.name: cell.id for cell in notebook.grade_cells}
         self.answer_cells = {cell.name: cell.id for cell in notebook.solution_cells}
-        self.stubs = {cell["id"]: cell["source"] for cell in template.notebook["cells"]}
         self.late = late_plugin(config)
         self.submissions = lab_submissions(lab, load_roster(lab.course))
         self.decisions = load_decisions(lab)
@@ -128,7 +127,7 @@ class Recorder:
         return bool(review.reason)
 
     def note_if_settled(self, result: Result, notebook: Row, grades: RowBatch) -> None:
-        cells = [self.grade_cells[f"check_{step}"] for step in self.template.steps]
+        cells = [self.grade_cells[check_cell(step)] for step in self.template.steps]
         by_hand = all(grades.row(notebook["id"], c).get("manual_score") is not None for c in cells)
         self.settled.discard(result.student)
         if result.reason and (not notebook["flagged"] if result.steps else by_hand):
@@ -139,8 +138,8 @@ class Recorder:
     ) -> float:
         """Set the automatic scores and comments, and return the notebook's score."""
         result = entry.result
-        answers = self.answers(result)
-        earlier = self.answers(entry.previous) if entry.previous else answers
+        answers = self.template.answers(result.cells)
+        earlier = self.template.answers(entry.previous.cells) if entry.previous else answers
         scores: dict[str, float | None] = {step.name: step.score for step in result.steps}
         if result.steps and not result.notes:  # a note may mean that an answer was misplaced
             scores |= {name: 0.0 for name in self.template.questions if name not in answers}
@@ -150,7 +149,7 @@ class Recorder:
         for name, cell in self.answer_cells.items():
             blank = bool(result.steps) and name not in answers
             comments.row(notebook, cell)["auto_comment"] = "No response." if blank else None
-            grade_cell = f"check_{name}" if name in self.template.steps else name
+            grade_cell = check_cell(name) if name in self.template.steps else name
             grade = grades.row(notebook, self.grade_cells[grade_cell])
             manual, grade["auto_score"] = grade.get("manual_score"), scores.get(name)
             if manual is None:
@@ -160,13 +159,6 @@ class Recorder:
             total += (grade["auto_score"] or 0) if manual is None else manual
             total += grade.get("extra_credit") or 0
         return total
-
-    def answers(self, result: Result) -> dict[str, str]:
-        """The answers that are neither empty nor the stub."""
-        texts = {cell.place: cell.source.strip() for cell in result.cells if not cell.added}
-        return {
-            k: text for k, text in texts.items() if text and text != self.stubs.get(k, "").strip()
-        }
 
     def timestamp(self, student: str) -> datetime | None:
         try:

@@ -8,7 +8,7 @@ from typing import Any
 from lofkit.course import Lab
 from lofkit.grade import current_results
 from lofkit.nbgrader_settings import nbgrader_config
-from lofkit.read.work import Template, cell_points, load_template
+from lofkit.read.work import Template, cell_points, check_cell, load_template
 from lofkit.record.database import find_notebook, late_plugin, open_gradebook
 from lofkit.record.gradebook import review_of
 from lofkit.record.result import Result
@@ -195,7 +195,7 @@ def is_recorded(result: Result, grades: dict[str, Any]) -> bool:
 
 
 def grade_cell(name: str, template: Template) -> str:
-    return f"check_{name}" if name in template.steps else name
+    return check_cell(name) if name in template.steps else name
 
 
 def read_maxima(template: Template) -> dict[str, float]:
