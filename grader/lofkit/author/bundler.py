@@ -56,7 +56,10 @@ def read_module(path: Path, name: str) -> Module:
         roots = {origin.partition(".")[0] for _, _, origin in library_imports(node)}
         if not level and roots & {"lofkit", name.partition(".")[0]}:
             raise CannotBundle(f"{place} must read `from .module import name`.")
-        if any(alias.name == "*" or (level and alias.asname) for alias in node.names):
+        if any(
+            alias.name == "*" or (level and alias.asname not in (None, alias.name))
+            for alias in node.names
+        ):
             raise CannotBundle(f"{place} must import each thing by its own name.")
         if node not in header:
             if level or node in tree.body:

@@ -1,25 +1,33 @@
 """lofcheck as students get it: one module, and one data file without any code."""
 
-import dataclasses
+import ast
+import contextlib
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
+from unittest import mock
 
 import numpy as np
 
 from lofkit import lofcheck
 from lofkit.author.bundler import bundle
 from lofkit.author.master import Master
+from lofkit.errors import UserError
 from lofkit.judge.step import Step
 from lofkit.judge.suite import Suite
-from lofkit.lofcheck.diagnose import RIGHT, probe
-from lofkit.lofcheck.encoding import encode
-from lofkit.lofcheck.exercise import FORMAT, Exercise, KnownMistake
+from lofkit.lofcheck.calls import Calls
+from lofkit.lofcheck.diagnose import RIGHT, try_cases
+from lofkit.lofcheck.exercise import FORMAT, RECORD_TYPES, Case, Exercise, KnownMistake
 from lofkit.lofcheck.expect import Numbers
 from lofkit.lofcheck.runtime.canvas import Canvas
 from lofkit.lofcheck.runtime.perform import local_caller
+from lofkit.lofcheck.runtime.stand_ins import StandIn, fresh
+from lofkit.lofcheck.storage import CannotStore, Packer
 from lofkit.lofcheck.values import Raised, Table
+from lofkit.settings import Limits
 
 PUBLIC = ["check", "example", "hint", "my_data", "ready", "summary", "verdict"]
 
@@ -39,43 +47,75 @@ def steady(value: Any) -> Any:
     return value
 
 
+def public_case(step: Step, scene: Any, group: str) -> Case:
+    case = step.pose(scene, group)
+    expect = case.expect
+    if isinstance(expect, Numbers):
+        expect = replace(expect, value=steady(expect.value))
+    return replace(case, expect=expect)
+
+
+def stand_ins_suffice(step: Step, case: Case) -> bool:
+    """If they do, any other call of an earlier step is a student's mistake."""
+    if step.chain is None:
+        return False
+    unknown = mock.Mock(side_effect=LookupError)
+    own = {name: StandIn(unknown, known) for name, known in case.stand_ins.items()}
+    try:
+        step.chain(SimpleNamespace(**own), *map(fresh, case.arguments))
+    except (LookupError, AttributeError):
+        return False
+    return True
+
+
 def public_exercise(step: Step, points: dict[str, float], hints: list[str]) -> Exercise:
-    cases = {name: list(map(step.case, group.public)) for name, group in step.groups.items()}
-    for group in cases.values():
-        for index, case in enumerate(group):
-            if isinstance(case.expect, Numbers):
-                expect = dataclasses.replace(case.expect, value=steady(case.expect.value))
-                group[index] = dataclasses.replace(case, expect=expect)
+    groups = step.groups.items()
     exercise = Exercise(
         step.name,
         points,
-        cases,
+        {name: [public_case(step, each, name) for each in group.public] for name, group in groups},
         hints,
         builds_on=[each.name for each in step.builds_on],
         form_only=step.form_only,
-        memory_mb=step.memory_mb,
-        patience=step.patience,
         variants=list(step.variants),
         forbid=list(step.forbid),
     )
-    canvas = Canvas()
+    with contextlib.closing(Canvas()) as canvas:
 
-    def results(spelling: Callable[..., Any]) -> list[Any]:
-        trials = probe(local_caller({step.name: spelling}, canvas), exercise)
-        return [steady(trial.result) if trial.miss else RIGHT for trial in trials]
+        def results(variant: Callable[..., Any]) -> list[Any]:
+            caller = local_caller({step.name: variant}, canvas)
+            trials = try_cases(caller, Calls(step.name, []), exercise.probes, helped=False)
+            return [steady(trial.result) if trial.miss else RIGHT for trial in trials]
 
-    mistakes = [
-        KnownMistake(each.id, each.does, each.question, list(map(results, each.spellings)))
-        for each in ([] if step.form_only else step.mistakes)
-    ]
-    canvas.close()
-    return dataclasses.replace(exercise, mistakes=mistakes)
-
-
-def checker_data(master: Master, suite: Suite) -> str:
-    steps = {
-        name: encode(public_exercise(suite.steps[name], suite.points(name), master.hints(name)))
-        for name in master.steps
+        mistakes = [
+            KnownMistake(each.id, each.does, each.question, list(map(results, each.spellings)))
+            for each in ([] if step.form_only else step.mistakes)
+        ]
+    large = {
+        name: [public_case(step, each, name) for each in group.large] for name, group in groups
     }
-    data = {"format": FORMAT, "lab": master.path.stem, "steps": steps}
+    assembles = all(stand_ins_suffice(step, case) for case in exercise.probes)
+    return replace(exercise, mistakes=mistakes, large=large, assembles=assembles)
+
+
+def parameters_in(source: str, name: str) -> list[str]:
+    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+    return [each.arg for node in functions if node.name == name for each in node.args.args]
+
+
+def checker_data(master: Master, suite: Suite, seconds: float = Limits.call_cpu_seconds) -> str:
+    """`seconds` is the time that the grader allows a call."""
+    packer, steps = Packer(RECORD_TYPES), {}
+    for name, cell in master.marked("step").items():
+        exercise = public_exercise(suite.steps[name], suite.points(name), master.hints(name))
+        exercise = replace(exercise, parameters=parameters_in(cell.source, name), seconds=seconds)
+        try:
+            steps[name] = packer.pack(exercise)
+        except CannotStore as kind:
+            raise UserError(
+                f"A public case of {name} holds a {kind}, which cannot be sent to students.\n"
+                "As arguments, use numbers, text, arrays, lists, tuples, sets and dicts. For an "
+                "expectation of your own, use `satisfies(test)` in place of a subclass."
+            ) from None
+    data = {"format": FORMAT, "lab": master.path.stem, "steps": steps, "shared": packer.shared}
     return json.dumps(data, separators=(",", ":")) + "\n"

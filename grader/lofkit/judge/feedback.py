@@ -2,16 +2,20 @@
 
 import builtins
 import contextlib
+import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 from lofkit.judge.step import Wrong
 from lofkit.judge.student import Failed, Student
 from lofkit.judge.suite import Suite
 from lofkit.lofcheck.calls import Caller, Calls
+from lofkit.lofcheck.causes import limit_cause
 from lofkit.lofcheck.diagnose import all_right, probe
-from lofkit.lofcheck.exercise import Exercises
-from lofkit.lofcheck.feedback import Feedback, explain, headline, own_plot
-from lofkit.lofcheck.values import Axes, Raised, Stopped
+from lofkit.lofcheck.exercise import Exercise, Exercises
+from lofkit.lofcheck.feedback import Feedback, explain, headline, own_plot, sketch_of
+from lofkit.lofcheck.rules.rule import Cause
+from lofkit.lofcheck.values import FORBIDDEN_CALL, Axes, Raised, Stopped
 from lofkit.read.work import Work
 from lofkit.run.meter import BudgetExceeded
 from lofkit.run.sandbox import Sandbox
@@ -24,7 +28,7 @@ class FeedbackWriter:
 
     def passes_public_cases(self, name: str, caller: Caller) -> bool:
         """Whether the student's own check would be green for this step."""
-        return all_right(probe(caller, self.exercises[name], self.exercises.before(name)))
+        return all_right(probe(caller, self.exercises[name]))
 
     def feedback(
         self,
@@ -38,7 +42,7 @@ class FeedbackWriter:
         passed = {group: wrong is None for group, wrong in verdicts.items()}
         marked = Feedback("passed", headline(name, passed), pictures=pictures)
         wrongs = [wrong for wrong in verdicts.values() if wrong]
-        return self.diagnose(name, marked, wrongs, student, fresh) if wrongs else marked
+        return self.diagnose(name, marked, wrongs, fresh) if wrongs else marked
 
     def showcase(self, sandbox: Sandbox, name: str) -> dict[str, str]:
         """The student's own plot of a public case, drawn before any hidden case is sent."""
@@ -48,7 +52,7 @@ class FeedbackWriter:
         return own_plot(sandbox(Calls(name, [case.arguments]))[0])
 
     def diagnose(
-        self, name: str, marked: Feedback, wrongs: list[Wrong], student: Student, fresh: Sandbox
+        self, name: str, marked: Feedback, wrongs: list[Wrong], fresh: Sandbox
     ) -> Feedback:
         failed, work = replace(marked, state="failed"), fresh.work
         if name in work.syntax_errors:
@@ -56,18 +60,48 @@ class FeedbackWriter:
         if name not in work.started:
             return Feedback("not started", f"{name}: not started.")
         if worded := [wrong for wrong in wrongs if not isinstance(wrong, Failed) and str(wrong)]:
-            evidence = "\n".join(dict.fromkeys(map(str, worded)))
-            mistake = next((wrong.mistake for wrong in worded if wrong.mistake), "")
-            return replace(failed, evidence=evidence, mistake=mistake)
-        exercise, earlier = self.exercises[name], self.exercises.before(name)
-        help_first = student.needs_help(self.suite.steps[name])
+            return self.in_suites_words(name, failed, worded)
+        exercise = self.exercises[name]
         with contextlib.suppress(BudgetExceeded):
-            if not all_right(trials := probe(fresh, exercise, earlier, help_first)):
-                public = explain(exercise, trials)
+            if not all_right(trials := probe(fresh, exercise)):
+                public = explain(exercise, trials, fresh)
                 if public.state == "not started":
                     return replace(failed, evidence=unfinished_text(trials[0].result))
+                if public.mistake in ("undefined-name", "missing-import"):
+                    public = with_cause(public, failed_import(public, fresh))
                 return replace(public, headline=marked.headline)
-        return replace(failed, evidence=hidden_failure(wrongs[0], work))
+        result = wrongs[0].trial.result if isinstance(wrongs[0], Failed) else None
+        failed = replace(failed, evidence=hidden_failure(result, work, exercise))
+        return with_cause(failed, limit_cause(result))
+
+    def in_suites_words(self, name: str, failed: Feedback, wrongs: list[Wrong]) -> Feedback:
+        named = next((wrong for wrong in wrongs if wrong.mistake), wrongs[0])
+        known = {each.id: each.does for each in self.suite.steps[name].mistakes}
+        sketches = (sketch_of(wrong.case, wrong.row) for wrong in wrongs if wrong.case)
+        return replace(
+            failed,
+            evidence="\n".join(dict.fromkeys(map(str, wrongs))),
+            mistake=named.mistake,
+            cause=named.does or known.get(named.mistake, ""),
+            pictures={**failed.pictures, **next(sketches, {})},
+        )
+
+
+def with_cause(feedback: Feedback, cause: Cause | None) -> Feedback:
+    if cause is None:
+        return feedback
+    return replace(feedback, advice=cause.text, mistake=cause.id, cause=cause.does)
+
+
+def failed_import(public: Feedback, sandbox: Sandbox) -> Cause | None:
+    """A name is undefined because the statement that should import it failed."""
+    undefined = {"*", *re.findall(r"name '(\w+)' is not defined", public.evidence)}
+    for statement in sandbox.statements:
+        errors = [e for e in sandbox.errors.get(statement, ()) if e.kind == "ModuleNotFoundError"]
+        words = re.findall(r"\w+|(?<=import )\*", statement.source)
+        if errors and undefined.intersection(words) and (cause := limit_cause(errors[0])):
+            return replace(cause, text=f"This failed:\n  {errors[0].code[:200]}\n{cause.text}")
+    return None
 
 
 def unfinished_text(result: Raised) -> str:
@@ -76,9 +110,11 @@ def unfinished_text(result: Raised) -> str:
     return "Running your notebook from top to bottom did not define this function."
 
 
-def hidden_failure(wrong: Wrong, work: Work) -> str:
+def hidden_failure(result: Any, work: Work, exercise: Exercise) -> str:
     """What can be said of a hidden case: only words that the student's code could not choose."""
-    result = wrong.trial.result if isinstance(wrong, Failed) else None
+    if isinstance(result, Raised) and result.kind == FORBIDDEN_CALL:
+        called = f"`{result.message}`" if result.message in exercise.forbid else "something"
+        return f"On a hidden case your function calls {called}, which this step may not use."
     if isinstance(result, Stopped):
         return f"On a hidden case your function {result.reason}."
     if isinstance(result, Raised) and result.kind in vars(builtins):

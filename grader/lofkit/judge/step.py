@@ -2,32 +2,50 @@
 
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
 import pytest
 
-from lofkit.lofcheck.exercise import Case
+from lofkit.lofcheck.exercise import Case, answers
 from lofkit.lofcheck.expect import Expectation
 
 Test = TypeVar("Test", bound=Callable[..., None])
 
 
 class Wrong(AssertionError):
-    """Fails a group. The student reads the message, so it must not hold a hidden case."""
+    """Fails a group. The student reads the message, so it must not hold a hidden case.
 
-    def __init__(self, message: str = "", mistake: str = "") -> None:
+    `mistake` is an id for the export, and `does` completes "code that ..." in the class report.
+    The sketch of `case` is drawn, with `row` ringed.
+    """
+
+    def __init__(
+        self,
+        message: str = "",
+        mistake: str = "",
+        does: str = "",
+        case: Case | None = None,
+        row: int | None = None,
+    ) -> None:
         super().__init__(message)
-        self.mistake = mistake
+        self.mistake, self.does, self.case, self.row = mistake, does, case, row
 
 
 @dataclass(frozen=True)
 class Group:
-    """The scenes of one rubric group. Students get the public ones, so list the smallest first."""
+    """The scenes of one rubric group. Students get the public ones, so list the smallest first.
+
+    `large` scenes show students the group's limits: their check tries these last. `memory_mb`
+    replaces the step's, and `patience` multiplies it.
+    """
 
     public: Sequence[Any]
     hidden: Callable[[np.random.Generator], Sequence[Any]] = lambda rng: ()
+    large: Sequence[Any] = ()
+    memory_mb: float | None = None
+    patience: float = 1
 
 
 @dataclass(frozen=True)
@@ -72,6 +90,15 @@ class Step:
             for group, value in points.items()
         ]
         return pytest.mark.parametrize("group", groups)
+
+    def pose(self, scene: Any, group: str) -> Case:
+        """The scene's case, with its limits and the right results of the earlier steps."""
+        case, limits = self.case(scene), self.groups[group]
+        stand_ins = {each.name: answers([each.case(scene)]) for each in self.builds_on}
+        for name, more in case.stand_ins.items():
+            stand_ins[name] = [*stand_ins.get(name, ()), *more]
+        memory_mb, patience = limits.memory_mb or self.memory_mb, limits.patience * self.patience
+        return replace(case, stand_ins=stand_ins, memory_mb=memory_mb, patience=patience)
 
     def scenes(self, group: str, seed: str) -> list[Any]:
         """Each step has scenes of its own, so no step's input is another's answer."""

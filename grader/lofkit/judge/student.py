@@ -16,14 +16,9 @@ from lofkit.lofcheck.values import Raised, Stopped, Table, plain
 
 
 @functools.lru_cache(maxsize=512)
-def scenes_of(step: Step, group: str, seed: str) -> list[Any]:
-    return step.scenes(group, seed)
-
-
-@functools.lru_cache(maxsize=1024)
-def cases_of(step: Step, group: str, seed: str, seen_by: Step) -> list[Case]:
-    """A group's cases, made once per class, as the step `seen_by` would pose its scenes."""
-    return [seen_by.case(scene) for scene in scenes_of(step, group, seed)]
+def cases_of(step: Step, group: str, seed: str) -> list[Case]:
+    """A group's cases, made once per class."""
+    return [step.pose(scene, group) for scene in step.scenes(group, seed)]
 
 
 class Failed(Wrong):
@@ -48,19 +43,18 @@ class Student:
 
     def check(self, step: Step, group: str) -> None:
         """Fail unless the student's function is right on every case of the group."""
-        cases = cases_of(step, group, self.seed, step)
+        cases = cases_of(step, group, self.seed)
         if not cases:
             raise ValueError(f"the group {group!r} of {step.name} has no cases")
-        earlier = {each.name: cases_of(step, group, self.seed, each) for each in step.builds_on}
-        calls = Calls(step.name, [], {}, step.memory_mb, step.patience, step.forbid)
-        trials = attempt(self.caller, calls, cases, earlier, self.needs_help(step))
+        calls = Calls(step.name, [], forbid=step.forbid)
+        trials = attempt(self.caller, calls, cases, self.needs_help(step))
         wrong = [trial for trial in trials if trial.miss]
         if wrong and not (step.chain and self.follows_own_steps(step, cases)):
             raise Failed(wrong[0])
 
     def answer(self, step: Step) -> Any:
         """The result of an `answer_step`, as plain data. Fails unless it has the right form."""
-        (trial,) = attempt(self.caller, Calls(step.name, []), [step.case(None)], {})
+        (trial,) = attempt(self.caller, Calls(step.name, []), [step.case(None)])
         if trial.miss:
             raise Failed(trial)
         return trial.result
@@ -85,10 +79,11 @@ class Student:
         assert step.chain
         if not self.lost:
             return False
-        varies, limits = False, {"memory_mb": step.memory_mb, "patience": step.patience}
+        varies = False
         for case in cases:
+            limits = {"memory_mb": case.memory_mb, "patience": case.patience}
             try:
-                chained = plain(step.chain(OwnSteps(self, step.patience), *case.arguments))
+                chained = plain(step.chain(OwnSteps(self, case.patience), *case.arguments))
                 result = self.call(step.name, *case.arguments, forbid=step.forbid, **limits)
             except (Wrong, ValueError, TypeError, IndexError):  # the steps do not fit together
                 return False

@@ -12,7 +12,11 @@ Answers = list[tuple[Sequence[Any], Any]]
 
 @dataclass(frozen=True)
 class Calls:
-    """A request to call one function on each of several argument lists."""
+    """A request to call one function on each of several argument lists.
+
+    With `inspect`, each result is an `Inspection`. With `edits`, it is a list that has a
+    `Finding` for each of those small changes to the code, which are numbered from 0.
+    """
 
     name: str
     arguments: list[Sequence[Any]]
@@ -20,6 +24,8 @@ class Calls:
     memory_mb: float | None = None
     patience: float = 1
     forbid: Sequence[str] = ()
+    inspect: bool = False
+    edits: Sequence[int] = ()
 
 
 # Gives a result for each argument list, and may end early after a `Stopped`.

@@ -7,11 +7,16 @@ import copy
 import functools
 import os
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .diagnose import Trial, all_right, counterexample, probe
-from .exercise import Exercises
+from .calls import Caller
+from .causes import diagnose
+from .chains import chain_break, side_effects
+from .diagnose import all_right, probe
+from .exercise import Exercise, Exercises
 from .feedback import Feedback, explain
 from .personal import data_for
 from .runtime.canvas import Canvas
@@ -51,10 +56,10 @@ def locate(function: Any) -> tuple[str, dict[str, Any]]:
     )
 
 
-def try_step(name: str, namespace: dict[str, Any], alone: bool = False) -> list[Trial]:
-    earlier = [] if alone else exercises().before(name)
+@contextlib.contextmanager
+def caller_for(name: str, namespace: dict[str, Any]) -> Iterator[Caller]:
     with contextlib.closing(Canvas()) as canvas:
-        return probe(local_caller(namespace, canvas), exercises()[name], earlier)
+        yield local_caller(namespace, canvas, exercises()[name].seconds)
 
 
 def show(feedback: Feedback, stamps: str = "") -> None:
@@ -74,7 +79,13 @@ def stamp_of(function: Any) -> str:
 def verdict(function: Any) -> Feedback:
     """What `check` would show, as a record with `.state` and `.text()`."""
     name, namespace = locate(function)
-    return explain(exercises()[name], try_step(name, namespace))
+    exercise = exercises()[name]
+    with caller_for(name, namespace) as caller:
+        feedback = explain(exercise, probe(caller, exercise), caller)
+        if feedback.state != "passed" or exercise.form_only:
+            return feedback
+        warning = chain_break(caller, exercises(), name) or side_effects(caller, exercise)
+    return replace(feedback, advice=warning)
 
 
 def check(function: Any) -> float | None:
@@ -95,10 +106,16 @@ def check(function: Any) -> float | None:
 
 def ready(*functions: Any) -> bool:
     """Whether these steps work as they stand. If not, say which ones this cell waits for."""
-    steps = map(locate, functions)
-    waiting = [name for name, own in steps if not all_right(try_step(name, own, alone=True))]
+    waiting = {}
+    for name, namespace in map(locate, functions):
+        exercise = replace(exercises()[name], large={})
+        with caller_for(name, namespace) as caller:
+            if not all_right(probe(caller, exercise)):
+                waiting[name] = ""
+            elif reason := chain_break(caller, exercises(), name):
+                waiting[name] = f"\n{reason}"
     if waiting:
-        print(f"This cell waits for {listing(waiting)}, earlier steps included.")
+        print(f"This cell waits for {listing(waiting)}.{next(filter(None, waiting.values()), '')}")
     return not waiting
 
 
@@ -114,8 +131,12 @@ def hint(function: Any, level: int | None = None) -> None:
 
 def example(function: Any) -> tuple[Any, ...]:
     """The arguments of the case that `check` shows, or of the first case if all pass."""
-    trials = try_step(*locate(function))
-    trial = trials[0] if all_right(trials) else counterexample(trials)
+    name, namespace = locate(function)
+    with caller_for(name, namespace) as caller:
+        trials = probe(caller, exercises()[name])
+        trial = (
+            trials[0] if all_right(trials) else diagnose(caller, exercises()[name], trials).trial
+        )
     arguments = copy.deepcopy(list(trial.case.arguments))
     return tuple(Canvas().empty_axes() if isinstance(each, Axes) else each for each in arguments)
 
@@ -125,18 +146,26 @@ def my_data(function: Any, student_id: str) -> Any:
     return data_for(exercises().personal, locate(function)[0], student_id)
 
 
+def is_warning(exercise: Exercise, feedback: Feedback) -> bool:
+    return feedback.state == "passed" and bool(exercise.builds_on and feedback.advice)
+
+
 def summary() -> None:
     """Show which steps pass, the next one to work on, and what grading adds."""
     lab = exercises()
-    states = {name: verdict(name).state for name in lab.names}
+    verdicts = {name: verdict(name) for name in lab.names}
+    states = {name: each.state for name, each in verdicts.items()}
     width = max(map(len, states))
     lines = []
     for name, state in states.items():
         word = {"passed": "form is right" if lab[name].form_only else "passes", "failed": "not yet"}
         points = sum(lab[name].points.values())
-        lines.append(f"  {name:{width}}  {points:4g} points  {word.get(state, state)}")
+        cause = f": it {verdicts[name].cause}" if verdicts[name].cause else ""
+        lines.append(f"  {name:{width}}  {points:4g} points  {word.get(state, state)}{cause}")
     todo = [name for name, state in states.items() if state != "passed"]
+    warnings = [each.advice for name, each in verdicts.items() if is_warning(lab[name], each)]
     advice = (
+        *warnings[-1:],
         f"Next: {todo[0]}." if todo else "Next: finish the written answers, save, and hand in.",
         "Grading adds larger cases of the same kinds, on data that you have not seen, under the "
         "rules stated in the lab. Each group of cases earns its points when all of it passes.",

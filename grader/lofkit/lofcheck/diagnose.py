@@ -1,17 +1,18 @@
-"""Trying a step on cases, and telling from its results alone which mistake it makes."""
+"""Trying a step on cases, and telling from its results alone which known mistake it makes."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from .calls import Answers, Caller, Calls
-from .equal import Equal
+from .calls import Caller, Calls
 from .exercise import Case, Exercise, KnownMistake
-from .expect import Expectation, Flags, Mismatch, Numbers, Raises
+from .exercise import answers as answers
+from .expect import Expectation, Mismatch, Numbers, Raises
 from .values import Raised, Stopped, Table
 
 RIGHT = "right"
@@ -28,59 +29,71 @@ class Trial:
     helped: bool = False
 
 
+def calls_for(calls: Calls, cases: Sequence[Case], helped: bool = True) -> Calls:
+    """The request for cases that share their limits."""
+    stand_ins: dict[str, dict[int, Any]] = {}
+    for case in cases if helped else ():
+        for name, known in case.stand_ins.items():
+            stand_ins.setdefault(name, {}).update({id(answer): answer for answer in known})
+    return replace(
+        calls,
+        arguments=[case.arguments for case in cases],
+        stand_ins={name: list(known.values()) for name, known in stand_ins.items()},
+        memory_mb=cases[0].memory_mb,
+        patience=cases[0].patience,
+    )
+
+
+def try_cases(caller: Caller, calls: Calls, cases: Sequence[Case], helped: bool) -> list[Trial]:
+    """Once a call is stopped, the cases after it count as stopped too."""
+    results: list[Any] = []
+    for _, batch in itertools.groupby(cases, lambda case: (case.memory_mb, case.patience)):
+        if not (results and isinstance(results[-1], Stopped)):
+            results += caller(calls_for(calls, list(batch), helped))
+    results += results[-1:] * (len(cases) - len(results))
+    return [
+        Trial(case, result, case.expect.miss(result, case.names), helped)
+        for case, result in zip(cases, results)
+    ]
+
+
 def attempt(
-    caller: Caller,
-    calls: Calls,
-    cases: Sequence[Case],
-    earlier: Mapping[str, Sequence[Case]],
-    help_first: bool = False,
+    caller: Caller, calls: Calls, cases: Sequence[Case], help_first: bool = True
 ) -> list[Trial]:
-    """Try `cases` on the student's own earlier steps, or on the right results in `earlier`.
+    """The verdicts of the check and of the grader alike.
 
-    Either may pass. If both fail, the helped trials show this step's own mistake.
+    A case passes on the student's own earlier steps, or with right results in their place.
+    If it fails both ways, the helped trial shows this step's own mistake.
     """
-
-    def trials(helped: bool) -> list[Trial]:
-        stand_ins = {name: answers(known) for name, known in earlier.items()} if helped else {}
-        arguments = [case.arguments for case in cases]
-        results = caller(replace(calls, arguments=arguments, stand_ins=stand_ins))
-        results += results[-1:] * (len(cases) - len(results))
-        return [
-            Trial(case, result, case.expect.miss(result, case.names), helped)
-            for case, result in zip(cases, results, strict=True)
-        ]
-
-    first = trials(helped=help_first)
-    if not earlier or all_right(first) or isinstance(first[-1].result, Stopped):
+    first = try_cases(caller, calls, cases, help_first)
+    is_settled = all_right(first) or isinstance(first[-1].result, Stopped)
+    if is_settled or not any(case.stand_ins for case in cases):
         return first
-    second = trials(helped=not help_first)
-    return first if help_first and not all_right(second) else second
-
-
-def answers(cases: Sequence[Case]) -> Answers:
-    known = (Numbers, Flags, Equal)
-    return [(c.arguments, c.expect.value) for c in cases if isinstance(c.expect, known)]
+    second = try_cases(caller, calls, cases, not help_first)
+    return [
+        min(both, key=lambda trial: (trial.miss is not None, not trial.helped))
+        for both in zip(first, second)
+    ]
 
 
 def all_right(trials: Sequence[Trial]) -> bool:
     return not any(trial.miss for trial in trials)
 
 
-def probe(
-    caller: Caller, exercise: Exercise, earlier: Sequence[Exercise] = (), help_first: bool = False
-) -> list[Trial]:
-    """Try a step on its public cases."""
-    calls = Calls(exercise.name, [], {}, exercise.memory_mb, exercise.patience, exercise.forbid)
-    known = {each.name: each.probes for each in earlier}
-    return attempt(caller, calls, exercise.probes, known, help_first)
+def probe(caller: Caller, exercise: Exercise) -> list[Trial]:
+    """Try a step on its public cases, and on the large ones if all others pass."""
+    calls = Calls(exercise.name, [], forbid=exercise.forbid)
+    trials = attempt(caller, calls, exercise.probes)
+    large = [case for cases in exercise.large.values() for case in cases]
+    return trials + attempt(caller, calls, large) if large and all_right(trials) else trials
 
 
 def not_started(trials: Sequence[Trial]) -> bool:
-    return all(getattr(trial.result, "kind", "") == "NotImplementedError" for trial in trials)
+    return all(kind_of(trial.result) == "NotImplementedError" for trial in trials)
 
 
 def breaks_down(expect: Expectation, result: Any) -> bool:
-    """Where one spelling of a mistake divides by zero and raises, another returns NaN."""
+    """Where one variant of a mistake divides by zero and raises, another returns NaN."""
     if isinstance(result, Table):
         return any(breaks_down(expect, column) for column in result.columns.values())
     if isinstance(result, np.ndarray):
@@ -95,44 +108,61 @@ def alike(expect: Expectation, result: Any, known: Any) -> bool:
     """Whether two results for one case are the same, as far as the case can tell."""
     if breaks_down(expect, known) or breaks_down(expect, result):
         return breaks_down(expect, known) and breaks_down(expect, result)
-    if expectation_from := expect.expectation_from(known):
-        return expectation_from.miss(result) is None
-    return bool(expect.sort_of(result) == expect.sort_of(known))
+    if like_known := expect.expectation_from(known):
+        return like_known.miss(result) is None
+    return bool(expect.kind_of(result) == expect.kind_of(known))
 
 
-def matches(trials: Sequence[Trial], spelling: Sequence[Any]) -> bool:
+def matches(trials: Sequence[Trial], variant: Sequence[Any]) -> bool:
+    # Any bug can raise, so exceptions alone name nothing, unless the step is about raising them.
+    asked_for = {t.case.expect.kind for t in trials if isinstance(t.case.expect, Raises)}
     evidence = False
-    for trial, known in zip(trials, spelling, strict=True):
+    for trial, known in zip(trials, variant):
+        expect, result = trial.case.expect, trial.result
         is_right = isinstance(known, str) and known == RIGHT
         if is_right != (trial.miss is None):
             return False
         if not is_right:
-            if not alike(trial.case.expect, trial.result, known):
+            if not alike(expect, result, known):
                 return False
-            # Any bug can raise, so exceptions alone name nothing.
-            evidence |= not isinstance(trial.result, Raised) or isinstance(
-                trial.case.expect, Raises
-            )
+            evidence |= not isinstance(result, Raised) or isinstance(expect, Raises)
+            evidence |= isinstance(known, Raised) and {known.kind} == asked_for & {kind_of(result)}
     return evidence
 
 
+def kind_of(result: Any) -> str:
+    return result.kind if isinstance(result, Raised) else ""
+
+
 def recognize(exercise: Exercise, trials: Sequence[Trial]) -> KnownMistake | None:
-    """The mistake that the results match on every public case, if there is just one."""
+    """The known mistake that the results match on every public case, if there is just one."""
     if any(isinstance(trial.result, Stopped) for trial in trials):
         return None
     found = [
         mistake
         for mistake in exercise.mistakes
-        if any(matches(trials, spelling) for spelling in mistake.spellings)
+        if any(matches(trials, variant) for variant in mistake.variants)
     ]
     return found[0] if len(found) == 1 else None
 
 
+def distinct_sizes(case: Case) -> int:
+    shapes = [each.shape for each in case.arguments if isinstance(each, np.ndarray)]
+    return len({size for shape in shapes for size in shape if size > 1})
+
+
 def counterexample(trials: Sequence[Trial]) -> Trial:
-    """The first wrong case that fits on paper, with a wrong value rather than a breakdown."""
+    """The first wrong case that fits on paper, with a wrong value rather than a breakdown.
 
-    def burden(trial: Trial) -> tuple[bool, bool]:
-        too_long = not 0 < len(trial.case.names) <= PAPER_SIZE
-        return too_long, breaks_down(trial.case.expect, trial.result)
+    Its sizes differ if they can, since a square input hides which axis is which.
+    """
+    wrong = [trial for trial in trials if trial.miss]
+    sizes = min(2, max(distinct_sizes(trial.case) for trial in wrong))
 
-    return min((trial for trial in trials if trial.miss), key=burden)
+    def burden(trial: Trial) -> tuple[bool, ...]:
+        case, result = trial.case, trial.result
+        too_long = not 0 < len(case.names) <= PAPER_SIZE
+        is_breakdown = isinstance(result, Stopped) or breaks_down(case.expect, result)
+        return too_long, distinct_sizes(case) < sizes, is_breakdown
+
+    return min(wrong, key=burden)

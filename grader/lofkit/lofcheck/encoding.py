@@ -1,4 +1,4 @@
-"""Plain data as JSON, for lofcheck.json and for the replies of the grader's workers."""
+"""Plain data as JSON, for the replies of the grader's workers. Format 1 stored it so, too."""
 
 from __future__ import annotations
 
@@ -8,27 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from .values import DTYPES, Drawing, Opaque, Raised, Table, require
+from .values import DTYPES, Drawing, Finding, Inspection, Opaque, Raised, Table, require
 
-RESULT_TYPES = (Raised, Opaque, Table, Drawing)
+RESULT_TYPES = (Raised, Opaque, Table, Drawing, Inspection, Finding)
 
 
 def encode(value: Any) -> Any:
     """Plain data and records as JSON values. Each dict has one key, which names its type."""
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, np.ndarray):
+    if isinstance(value, (np.ndarray, np.generic)):
         dtype = DTYPES[value.dtype.kind]
         content = base64.b64encode(np.asarray(value, dtype).tobytes()).decode()
         return {"array": [dtype, list(value.shape), content]}
-    if isinstance(value, list):
+    if isinstance(value, (list, tuple)):
         return [encode(item) for item in value]
-    for kind in (tuple, set, frozenset):
-        if isinstance(value, kind):
-            items = [encode(item) for item in value]
-            return {kind.__name__: [items if kind is tuple else sorted(items, key=repr)]}
     if isinstance(value, dict):
-        return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
+        return {"dict": [[key, encode(item)] for key, item in value.items()]}
     if dataclasses.is_dataclass(value):
         fields = dataclasses.fields(value)
         return {type(value).__name__: [encode(getattr(value, field.name)) for field in fields]}
@@ -50,7 +44,7 @@ def decode(data: Any, types: tuple[type, ...]) -> Any:
         require(array.size > 0 or max(array.shape) <= 100_000)
         return array
     if kind == "dict":
-        require(tuple in types or all(isinstance(key, str) for key, _ in parts))
-        return {decode(key, types): decode(item, types) for key, item in parts}
+        require(all(isinstance(key, str) for key, _ in parts))
+        return {key: decode(item, types) for key, item in parts}
     (record,) = (each for each in types if each.__name__ == kind)
     return record(*decode(parts, types))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from .values import Drawing, Raised, Stopped, Table
-from .wording import breakdown_text, contrast, listing, result_text
+from .wording import breakdown_text, contrast, listing, literal_text, result_text
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Mismatch:
 
 
 class Expectation:
+    """Students get no code but lofcheck's, so a public case must use one of its subclasses."""
+
     def miss(self, result: Any, names: Sequence[str] = ()) -> Mismatch | None:
         """None if `result` is right. `names` label the rows."""
         if isinstance(result, (Raised, Stopped)):
@@ -36,8 +39,8 @@ class Expectation:
         """The expectation that results like this one meet, to recognize a known mistake by."""
         return None
 
-    def sort_of(self, result: Any) -> Any:
-        """Results that no `expectation_from` covers are alike when their sorts are equal."""
+    def kind_of(self, result: Any) -> Any:
+        """Results that no `expectation_from` covers are alike when their kinds are equal."""
         return result.shape if isinstance(result, np.ndarray) else type(result)
 
 
@@ -58,13 +61,25 @@ def as_array(result: Any) -> Any:
     return result
 
 
+def differing_rows(result: np.ndarray, expected: np.ndarray) -> str:
+    """For a short table with rows missing or extra, which ones."""
+    is_table = result.ndim == 2 and result.shape[1:] == expected.shape[1:]
+    if not is_table or max(len(result), len(expected)) > 500:
+        return ""
+    yours, wanted = (Counter(map(tuple, table.tolist())) for table in (result, expected))
+    lines = []
+    for word, rows in (("extra", yours - wanted), ("missing", wanted - yours)):
+        if rows and yours & wanted:
+            lines.append(f"\n  {word}: {literal_text(list(rows.elements()), 80).strip('[]')}")
+    return "".join(lines)
+
+
 def wrong_form(result: Any, expected: np.ndarray, kinds: str, wanted: str) -> Mismatch | None:
     if not isinstance(result, np.ndarray) or result.dtype.kind not in kinds:
         return wrong_type(result, wanted)
     if result.shape != expected.shape:
-        return Mismatch(
-            f"Your result has shape {result.shape}. It should have shape {expected.shape}."
-        )
+        text = f"Your result has shape {result.shape}. It should have shape {expected.shape}."
+        return Mismatch(text + differing_rows(result, expected))
     return None
 
 
@@ -199,7 +214,7 @@ class Raises(Expectation):
             return Mismatch(f"{breakdown_text(result)}\nThe message should mention {wanted}.")
         return None
 
-    def sort_of(self, result: Any) -> Any:
+    def kind_of(self, result: Any) -> Any:
         return result.kind if isinstance(result, Raised) else "returned"
 
 
@@ -241,7 +256,7 @@ class Colored(Expectation):
                     return Mismatch(f"{pair} Neither is flagged, yet their colors differ.", row)
         return None
 
-    def sort_of(self, result: Any) -> Any:
+    def kind_of(self, result: Any) -> Any:
         if not isinstance(result, Drawing):
             return type(result)
         colors = self.colors(result)

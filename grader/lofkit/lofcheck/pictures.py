@@ -64,7 +64,7 @@ def sketch_svg(sketch: Sketch, names: Sequence[str], row: int | None) -> str:
             shapes.append(f'<path d="{path}" fill="none" stroke="{LINK}" stroke-width="1.5"/>')
         shapes.append(f'<circle cx="{x}" cy="{y}" r="8" fill="white" stroke="{FOCUS}"/>')
     labels: dict[tuple[float, float], list[str]] = {}
-    for (x, y), name in zip(pixels, names, strict=True):
+    for (x, y), name in zip(pixels, names):
         labels.setdefault((x, y), []).append(name)
     for (x, y), here in labels.items():
         shapes.append(f'<circle cx="{x}" cy="{y}" r="4" fill="{INK}"/>')
@@ -78,7 +78,7 @@ def drawing_svg(drawing: Drawing) -> str:
         return ""
     to_pixels, height = frame(marks[:, :2], even=False)
     shapes = []
-    for (x, y), (size, *paint) in zip(to_pixels(marks[:, :2]), marks[:, 2:].tolist(), strict=True):
+    for (x, y), (size, *paint) in zip(to_pixels(marks[:, :2]), marks[:, 2:].tolist()):
         fill, stroke = (
             "rgba({:.0f},{:.0f},{:.0f},{:.2f})".format(*(255 * c for c in rgba[:3]), rgba[3])
             for rgba in (paint[:4], paint[4:])

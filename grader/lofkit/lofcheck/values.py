@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
@@ -72,22 +72,63 @@ class Stopped:
 
     reason: str
     out_of_memory: bool = False
+    out_of_time: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A general rule's id and its text. An experiment also has the changed code's `result`."""
+
+    id: str
+    text: str
+    result: Any = None
+
+    def __post_init__(self) -> None:
+        require(isinstance(self.id, str) and isinstance(self.text, str))
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """What one closely watched call showed.
+
+    `crash` has the values in the line that raised, `changed` says which argument was changed in
+    place, and `returned` describes the result. `findings` has one for each table of rules.
+    """
+
+    printed: str = ""
+    crash: str = ""
+    changed: str = ""
+    returned: str = ""
+    findings: dict[str, Finding] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require(isinstance(self.findings, dict))
+        texts = [self.printed, self.crash, self.changed, self.returned]
+        require(all(isinstance(text, str) for text in texts))
+        require(all(isinstance(each, Finding) for each in self.findings.values()))
 
 
 @dataclass(frozen=True)
 class Axes:
-    """Among a case's arguments, stands for empty matplotlib axes."""
+    """Among a case's arguments, stands for empty matplotlib axes.
+
+    With `only`, they are not pyplot's current axes, so `plt.scatter` draws elsewhere.
+    """
+
+    only: bool = False
 
 
 def plain(value: Any) -> Any:
     """Reduce a result to arrays, text, lists, dicts and tables."""
-    if value is None or isinstance(value, str):
+    if value is None or isinstance(value, (str, Drawing)):
         return value
     if isinstance(value, np.ma.MaskedArray):
         is_mask = value.dtype == bool
         value = value.filled(False) if is_mask else np.ma.filled(value.astype(float), np.nan)
     if isinstance(value, (np.ndarray, np.generic, int, float)):
         array = np.asarray(value)
+        if array.dtype == np.uint64 and (array >= 2**63).any():
+            return array.astype(float)
         if array.dtype.kind in DTYPES:
             return array
         if array.ndim:
@@ -127,3 +168,18 @@ def plain_sequence(items: Any) -> Any:
     if all(isinstance(part, np.ndarray) and part.shape == parts[0].shape for part in parts):
         return np.array(parts)
     return parts
+
+
+def same(one: Any, other: Any) -> bool:
+    """Whether two pieces of plain data are equal, numbers to 9 digits."""
+    if isinstance(one, (np.ndarray, np.generic)) and isinstance(other, (np.ndarray, np.generic)):
+        return one.shape == other.shape and bool(
+            (one == other).all() or np.allclose(one, other, rtol=1e-9, atol=0, equal_nan=True)
+        )
+    if type(one) is not type(other):
+        return False
+    if isinstance(one, list):
+        return len(one) == len(other) and all(map(same, one, other))
+    if isinstance(one, dict):
+        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
+    return same(one.columns, other.columns) if isinstance(one, Table) else bool(one == other)

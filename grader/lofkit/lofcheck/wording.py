@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -59,6 +60,46 @@ def breakdown_text(result: Raised | Stopped) -> str:
             f"Your function calls `{result.message[:100]}`, which this step may not use: "
             "that call is the exercise itself."
         )
-    message = f": {result.message[:300]}" if result.message else ""
+    # NumPy's advice is wrong wherever the student meant to work entry by entry.
+    message = re.sub(r"\s*Use a\.(any|empty).*", "", result.message[:300])
+    message = f": {message}" if message else ""
     line = f"\n  in your line: {result.code[:200]}" if result.code else ""
     return f"Your function raised {result.kind[:40]}{message}{line}"
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 3]}..."
+
+
+def literal_text(value: Any, length: int = 160) -> str:
+    """A value as one would type it, with arrays as lists."""
+
+    def written(item: Any, levels: int = 4) -> str:
+        if isinstance(item, (np.ndarray, np.generic)):
+            item = np.asarray(item)[:12].tolist() if item.ndim else item.item()
+        if isinstance(item, float):
+            return f"{item:.10g}" if not item.is_integer() or abs(item) > 1e9 else f"{item:.0f}"
+        if isinstance(item, (list, tuple)):
+            parts = [written(part, levels - 1) if levels else "..." for part in item[:length]]
+            return ("[{}]" if isinstance(item, list) else "({})").format(", ".join(parts))
+        return repr(item)
+
+    is_cut = isinstance(value, np.ndarray) and value.ndim and len(value) > 12
+    return shortened(f"{written(value)[:-1]}, ...]" if is_cut else written(value), length)
+
+
+def live_value_text(value: Any) -> str:
+    """A live value in a few words: small ones as they are, others by type and shape."""
+    kind = type(value).__name__
+    if isinstance(value, np.ndarray) and value.ndim:
+        sorts = {"b": "Booleans", "f": "floats", "i": "integers", "u": "integers"}
+        return f"an array of {sorts.get(value.dtype.kind, 'objects')} with shape {value.shape}"
+    if isinstance(value, (float, np.floating)):
+        return f"the float {float(value)!r}"
+    if value is None or isinstance(value, (int, str, np.generic, np.ndarray)):
+        return literal_text(value, 40)
+    if isinstance(value, (list, tuple, set, dict, range)):
+        return f"a {kind} of length {len(value)}"
+    if isinstance(shape := getattr(value, "shape", None), tuple):
+        return f"a {kind} with shape {shape}"
+    return "a function" if callable(value) else f"a {kind}"

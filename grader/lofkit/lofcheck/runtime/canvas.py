@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from ..values import Drawing
+from ..values import Axes, Drawing
 
 
 class Canvas:
@@ -15,12 +15,21 @@ class Canvas:
 
     def __init__(self) -> None:
         self.ax: Any = None
+        self.elsewhere: Any = None
 
-    def draw(self, function: Any, arguments: list[Any], position: int) -> Drawing:
+    def call(self, function: Any, arguments: Sequence[Any]) -> Any:
+        """The function's result, or its drawing if one of the arguments stands for axes."""
+        for position, argument in enumerate(arguments):
+            if isinstance(argument, Axes):
+                return self.draw(function, arguments, position)
+        return function(*arguments)
+
+    def draw(self, function: Any, arguments: Sequence[Any], position: int) -> Drawing:
         """Call `function` with empty axes as the argument at `position`."""
         import matplotlib.pyplot as plt
 
         ax = self.empty_axes()
+        plt.sca(self.elsewhere if arguments[position].only else ax)
         others = set(plt.get_fignums())
         show, plt.show = plt.show, lambda *args, **kwargs: None
         try:
@@ -38,13 +47,14 @@ class Canvas:
         import matplotlib.pyplot as plt
 
         ax = self.ax
-        if ax is None or not plt.get_fignums() or plt.gcf().axes != [ax]:
+        if ax is None or not plt.get_fignums() or plt.gcf().axes != [ax, self.elsewhere]:
             self.close()
-            self.ax = plt.figure().add_subplot()
+            self.ax, self.elsewhere = plt.figure().subplots(2)
             return self.ax
-        for artist in [*ax.collections, *ax.lines, *ax.patches, *ax.texts]:
-            artist.remove()
-        ax.containers.clear()
+        for each in (ax, self.elsewhere):
+            for artist in [*each.collections, *each.lines, *each.patches, *each.texts]:
+                artist.remove()
+            each.containers.clear()
         ax.set_prop_cycle(None)
         return ax
 
@@ -83,7 +93,5 @@ def markers(artist: Any) -> Iterator[np.ndarray]:
     else:
         return
     # matplotlib cycles through short lists of sizes and colors, as np.resize does.
-    columns = [
-        np.resize(part, (len(places), width)) for part, width in zip(style, (1, 4, 4), strict=True)
-    ]
+    columns = [np.resize(part, (len(places), width)) for part, width in zip(style, (1, 4, 4))]
     yield np.hstack([places, *columns])

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 import linecache
 import traceback
 from typing import Any
 
 from ..values import Raised
+from .stand_ins import StandIn
 
 
 def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
-    """Name an exception and the last line of the student's own that led to it."""
-    frames = traceback.walk_tb(error.__traceback__)
+    """Name an exception and the student's last line that led to it, short of an earlier step."""
+    frames = itertools.takewhile(
+        lambda entry: entry[0].f_code is not StandIn.__call__.__code__,
+        traceback.walk_tb(error.__traceback__),
+    )
     own = [
         (frame.f_code.co_filename, line) for frame, line in frames if frame.f_globals is namespace
     ]

@@ -15,6 +15,16 @@ class Silence(io.TextIOBase):
         return len(text)
 
 
+class Transcript(io.TextIOBase):
+    """Keeps the beginning of what is printed."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: max(0, 1000 - len(self.text))]
+        return len(text)
+
+
 @contextlib.contextmanager
 def quiet() -> Iterator[None]:
     """Printing and warnings never affect a verdict."""

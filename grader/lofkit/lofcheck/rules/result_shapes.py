@@ -1,0 +1,230 @@
+"""Relations between a result and the expected one: the wrong shape, order or rows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from ..values import same
+from .pair import Pairs, holds, maps, whenever_wrong, wrong_pairs
+from .rule import Rule
+
+
+def parts_of(value: Any) -> list[str]:
+    """The rows of an array, the items of a list or the words of a text, fit for comparing."""
+    if isinstance(value, str):
+        return value.split()
+    if not isinstance(value, (list, np.ndarray)):
+        raise TypeError
+    return [
+        " ".join(f"{x + 0:.9g}" for x in np.ravel(part).astype(float))
+        if isinstance(part, (np.ndarray, np.generic))
+        else repr(part)
+        for part in value
+    ]
+
+
+def is_part_of(few: Any, many: Any) -> bool:
+    return len(parts_of(few)) < len(parts_of(many)) and not (
+        Counter(parts_of(few)) - Counter(parts_of(many))
+    )
+
+
+def only_rows(text: str, *choices: Any) -> Any:
+    """The rows that one of `choices` picks are right, and the others are absent or still blank."""
+
+    def fits(rows: Any, y: Any, e: Any) -> bool:
+        if isinstance(e, np.ndarray) and np.shape(y) == e.shape:
+            blank = np.delete(y, rows, axis=0)
+            return same(y[rows], e[rows]) and (not blank.any() or bool(np.isnan(blank).all()))
+        return same(y, e[rows]) or not (len(y) or len(e[rows]))
+
+    def find(pairs: Pairs) -> str:
+        if all(holds(lambda y, e: not np.any(y), (p.yours, None)) for p in pairs):
+            return ""
+        for rows in choices:
+            if all(
+                holds(lambda y, e, rows=rows: not len(e) or fits(rows, y, e), (p.yours, p.expected))
+                for p in pairs
+            ):
+                return text
+        return ""
+
+    return find
+
+
+def other_axis(pairs: Pairs) -> str:
+    """One entry for each column of an argument, where one for each row is due, or the reverse."""
+
+    def fits(y: Any, e: Any, arguments: Any) -> bool:
+        shapes = [each.shape for each in arguments if isinstance(each, np.ndarray)]
+        sizes = (*y.shape, *e.shape)
+        return y.ndim == 1 and y.shape != e.shape and (sizes in shapes or sizes[::-1] in shapes)
+
+    reshaped = [p for p in wrong_pairs(pairs) if holds(lambda y, e: y.shape != e.shape, p.arrays)]
+    if len({p.yours.shape for p in reshaped}) > 1 and all(
+        fits(p.yours, p.expected, p.arguments) for p in reshaped
+    ):
+        return "Your result runs along the other side of the table. Which axis should disappear?"
+    return ""
+
+
+def ragged(y: Any, e: Any) -> bool:
+    return isinstance(y, list) and isinstance(e, np.ndarray) and len({len(row) for row in y}) > 1
+
+
+def depth(value: Any) -> int:
+    return 1 + max(map(depth, value), default=0) if isinstance(value, list) else int(value.ndim)
+
+
+def flat(value: Any) -> Any:
+    parts = map(flat, value) if isinstance(value, list) else [value.ravel()]
+    return np.concatenate([[], *parts])
+
+
+SHAPE_RELATIONS = (
+    Rule(
+        "transposed",
+        "swaps the rows and columns of its result",
+        maps(
+            "Your result is the expected one with rows and columns swapped.\n"
+            "What should one row stand for? Which index comes first?",
+            np.transpose,
+        ),
+    ),
+    Rule(
+        "extra-axis",
+        "gives the right values with an axis of length 1 too many or too few",
+        whenever_wrong(
+            "Your values are right, but the shapes differ by an axis of length 1.\n"
+            "Is there a pair of brackets, a slice or a `keepdims` too many or too few?",
+            lambda y, e: y.shape != e.shape and same(y.squeeze(), e.squeeze()),
+            "arrays",
+        ),
+    ),
+    Rule(
+        "flattened",
+        "lays all rows end to end",
+        whenever_wrong(
+            "Your values are right, but they lie in one flat row.\n"
+            "Where should each new row begin, and where do you collect it?",
+            lambda y, e: depth(e) > 1 and same(y, flat(e)),
+        ),
+    ),
+    Rule(
+        "first-only",
+        "gives only the first row or item",
+        only_rows(
+            "Only the first part of your result is there.\n"
+            "Do you treat all the others before you return?",
+            slice(1),
+            0,
+        ),
+    ),
+    Rule(
+        "last-only",
+        "keeps only the last row or item",
+        only_rows(
+            "Only the last part of your result is there.\n"
+            "Is each result stored inside the loop, in something that was made before the loop?",
+            slice(-1, None),
+            -1,
+        ),
+    ),
+    Rule(
+        "skips-an-end",
+        "leaves out the first or the last row or item",
+        only_rows(
+            "Your result lacks its first or its last part, and the rest is right.\n"
+            "Where do your loops and slices start and stop? A range stops before its end.",
+            slice(1, None),
+            slice(-1),
+        ),
+    ),
+    Rule(
+        "half-table",
+        "fills only half of its table",
+        maps(
+            "One side of the diagonal is right, and the other is empty.\n"
+            "If you visit each pair once, where else does its value belong?",
+            *(np.triu, np.tril, lambda e: np.triu(e, 1), lambda e: np.tril(e, -1)),
+        ),
+    ),
+    Rule(
+        "shared-rows",
+        "gives the last row in place of every row",
+        maps(
+            "Every row of your result is the right last row.\n"
+            "Are the rows separate lists, or one list that stands there several times?",
+            lambda e: np.broadcast_to(e[-1, :], e.shape),
+        ),
+    ),
+    Rule(
+        "reordered",
+        "gives the right values in another order",
+        whenever_wrong(
+            "The values are right, but their order is not.\n"
+            "Which order does the step ask for? Does something sort or reverse them, or fail to?",
+            lambda y, e: (
+                sorted(parts_of(y)) == sorted(parts_of(e))
+                and parts_of(y) != parts_of(e)
+                and len(set(parts_of(e))) > 1
+            ),
+        ),
+    ),
+    Rule(
+        "one-number",
+        "gives one value where each row needs its own",
+        whenever_wrong(
+            "You return one value for the whole input, but each row or item needs its own.\n"
+            "Does a sum, mean or test run over everything at once, for lack of an axis or a loop?",
+            lambda y, e: depth(y) == 0 < depth(e),
+        ),
+    ),
+    Rule("wrong-axis", "works along the wrong axis", other_axis),
+    Rule(
+        "rows-missing",
+        "leaves out some rows or items",
+        whenever_wrong(
+            "What your result holds is right, but some of it is missing.\n"
+            "What do the missing ones have in common? Does a condition or a merge drop them?",
+            is_part_of,
+        ),
+    ),
+    Rule(
+        "rows-extra",
+        "gives rows or items that do not belong",
+        whenever_wrong(
+            "All that is expected is in your result, and more besides.\n"
+            "What do the extra ones have in common? Where should they be left out?",
+            lambda y, e: is_part_of(e, y),
+        ),
+    ),
+    Rule(
+        "not-combined",
+        "returns several values where they should be combined into one",
+        whenever_wrong(
+            "Your result has an axis too many: several values stand where one should.\n"
+            "Is a last sum, mean or choice missing? Or does a whole array stand for one entry?",
+            lambda y, e: depth(y) > depth(e),
+        ),
+    ),
+    Rule(
+        "over-combined",
+        "combines values that should stay apart",
+        whenever_wrong(
+            "Your result has an axis too few: one value stands where several should.\n"
+            "Which values do you add up or pick from, though the step wants each of them?",
+            lambda y, e: 0 < depth(y) < depth(e) and len(y) in (len(e), len(e[0])),
+        ),
+    ),
+    Rule(
+        "uneven-rows",
+        "gives rows of different lengths in place of a table",
+        whenever_wrong(
+            "Your rows differ in length. Does each get an entry for every column?", ragged
+        ),
+    ),
+)
