@@ -1,5 +1,6 @@
 """Students' pages, and the zip that goes back to the platform."""
 
+import base64
 import json
 import re
 import shutil
@@ -17,16 +18,20 @@ from lofkit.pages.render import page_path
 from lofkit.platforms.importing import import_download
 from lofkit.record.gradebook import open_gradebook
 from lofkit.record.result import load_result
+from lofkit.suites.extras.samples import personal_answers
 
 INCLUDES_ITSELF = "def neighborhoods(distances, radii):\n    return distances <= radii[:, None]"
 SCRIPT = "<script>alert(1)</script>"
+PICTURE = "data:image/png;base64," + base64.b64encode(b"\x89PNG").decode()
+RICH = f"It is **exactly** $\\frac{{2}}{{3}}$.\n\n![my sketch]({PICTURE})"
 
 
 @pytest.fixture(scope="module")
 def graded_root(copy_course, hand_in, tmp_path_factory):
     lab = copy_course(tmp_path_factory.mktemp("feedback") / "course").lab("lab1")
-    hand_in(lab, "sample-right")
-    hand_in(lab, "sample-wrong", neighborhoods=INCLUDES_ITSELF)
+    same_id = personal_answers(lab, "s1234567")
+    hand_in(lab, "sample-right", **same_id)
+    hand_in(lab, "sample-wrong", neighborhoods=INCLUDES_ITSELF, why_ties=RICH, **same_id)
     raises = f"def flag_outliers(ards, threshold):\n    raise ValueError({SCRIPT!r})"
     hand_in(lab, "sample-markup", flag_outliers=raises, why_ties=SCRIPT)
     hand_in(lab, "sample-pdf").rename(lab.submitted("sample-pdf") / "lab1.pdf").write_text("%PDF")
@@ -69,6 +74,28 @@ def test_a_page_has_marks_diagnosis_counterexample_and_code(graded):
     assert "Question 1" in text
 
 
+def test_prompts_answers_and_comments_are_rendered(graded):
+    mark_by_hand(graded, "sample-wrong", "Check *this*: $x^2$")
+    write_feedback(graded)
+    html = page(graded, "sample-wrong")
+    assert "<strong>exactly</strong>" in html
+    assert "<mfrac><mn>2</mn><mn>3</mn></mfrac>" in html
+    assert f'<img src="{PICTURE}"' in html
+    assert "<em>this</em>" in html
+    assert "<msup><mi>x</mi><mn>2</mn></msup>" in html
+    assert not re.search(r"\$|\*\*|!\[", words(html))
+
+
+def test_the_question_is_shown_as_the_student_saw_it(graded):
+    path = graded.result("sample-wrong")
+    old = {"old_prompts": {"why_ties": f"The *old* words. ![Arrows]({PICTURE})"}}
+    path.write_text(json.dumps(json.loads(path.read_text()) | old))
+    write_feedback(graded, ["sample-wrong"])
+    assert f'The <em>old</em> words. <img src="{PICTURE}"' in page(graded, "sample-wrong")
+    assert "Question 1" not in page(graded, "sample-wrong")
+    assert not page_path(graded, "sample-right").exists()
+
+
 def test_a_page_needs_no_other_file(graded):
     write_feedback(graded)
     targets = re.findall(r'(?:src|href)="([^"]*)"', page(graded, "sample-wrong"))
@@ -105,6 +132,7 @@ def test_a_late_penalty_is_explained(graded):
     write_feedback(graded.course.open(graded.course.root).lab("lab1"))
     text = words(page(graded, "sample-right"))
     assert "24 of 32" in text
+    assert "This came in 9 hours late. Each day or part of a day costs 25%" in text
     assert "You earned 32, less a penalty of 8." in text
 
 
