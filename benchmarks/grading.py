@@ -60,7 +60,7 @@ def peer_cases(suite, seed):
         return case.arguments, case.expect.value
 
     return {
-        name: [portable(c) for g in suite.points(name) for c in cases_of(step, g, seed, step)]
+        name: [portable(c) for g in suite.points(name) for c in cases_of(step, g, seed)]
         if not step.form_only
         else []
         for name, step in suite.steps.items()

@@ -15,8 +15,8 @@ import pytest
 
 from lofkit.errors import UserError
 from lofkit.grade import current_results, grade
+from lofkit.record.database import open_gradebook
 from lofkit.record.fingerprint import course_digest
-from lofkit.record.gradebook import open_gradebook
 from lofkit.run.support import kernel_can_confine
 
 from .test_nbgrader import DIVIDES_BY_K, append, gradebook_rows, lost, shares
