@@ -19,7 +19,11 @@
 # - say what happens when several points are equally far away, and why;
 # - explain why a *relative* density finds outliers that a plain density misses.
 #
-# Allow about 90 minutes. The automatic checks give 32 points, and two written answers give 8.
+# **Time.** The *core*, up to step 7, is meant for one class meeting: an estimated 80 minutes. The
+# rest, from step 8 on, is for home: an estimated 30 minutes. Both count.
+#
+# The automatic checks give {{ points.automatic }} points, and the written answers give
+# {{ points.written }}.
 
 # %% [markdown]
 # ## How this lab works
@@ -42,8 +46,9 @@
 #   list in place of an array. Keep the points in their given order.
 # - Numbers must agree with ours to 9 significant digits. So do not round, and do not add a small
 #   epsilon "to be safe": no case in this lab makes a right answer divide by zero.
-# - A function may use its arguments, the setup cell and your earlier functions. Put any helper or
-#   import inside the function. One call may take 3 seconds, which is plenty.
+# - A function may use the setup cell and your earlier functions. Helpers and imports may stand in
+#   any cell, and you may use any installed library, unless a step says otherwise. One call may take
+#   {{ limits.call_cpu_seconds }} seconds, which is plenty.
 
 # %%
 import lofcheck
@@ -65,22 +70,33 @@ NAMES = list("ABCDEFG")
 #
 # The method has one setting, the number of neighbors $k$. We take $k = 2$ and follow point A.
 #
+# {% if metric == "manhattan" %}
 # **1. Distances.** We use the Manhattan distance, the length of a walk along a street grid:
 #
 # $$d(p, o) = |p_1 - o_1| + |p_2 - o_2| + \dots$$
 #
-# From A = (3, 2) to C = (4.7, 4.1) that is $1.7 + 2.1 = 3.8$. All of A's distances, nearest first:
+# From A = (3, 2) to C = (4.7, 4.1) that is $1.7 + 2.1 = {{ seven.A.to.C }}$.
+# {% else %}
+# **1. Distances.** We use the Euclidean distance, the length of a straight line:
 #
-# | to | C | D | F | E | B | G |
+# $$d(p, o) = \sqrt{(p_1 - o_1)^2 + (p_2 - o_2)^2 + \dots}$$
+#
+# From A = (3, 2) to C = (4.7, 4.1) that is $\sqrt{1.7^2 + 2.1^2} \approx {{ seven.A.to.C }}$.
+# {% endif %}
+# All of A's distances, nearest first:
+#
+# | to | {{ seven.A.to | join(" | ") }} |
 # |---|---|---|---|---|---|---|
-# | from A | **3.8** | **5.1** | 6.4 | 8.2 | 10.5 | 14.3 |
+# | from A | {{ seven.A.to.values() | join(" | ") }} |
 #
-# **2. The k-distance** of $p$ is the distance to its $k$-th nearest *other* point. For A it is 5.1.
+# **2. The k-distance** of $p$ is the distance to its $k$-th nearest *other* point. For A it is
+# {{ seven.A.radius }}.
 #
 # **3. The neighborhood** $N(p)$ holds every other point within that distance, the boundary
-# included. So $N(A) = \{C, D\}$. With Manhattan distances, the boundary is a diamond.
+# included. So $N(A) = \{C, D\}$. With {{ metric | title }} distances, the boundary is a
+# {{ "diamond" if metric == "manhattan" else "circle" }}.
 #
-# ![A's diamond holds C and D. D's small one holds C and F.](figures/lab1-neighborhoods.png)
+# ![A's boundary holds C and D. D's holds C and F.](figures/lab1-neighborhoods-{{ metric }}.png)
 #
 # Being a neighbor is not mutual: D is a neighbor of A, but A is no neighbor of D.
 #
@@ -89,27 +105,29 @@ NAMES = list("ABCDEFG")
 # **5. The density** is one over the mean distance to the neighbors. Close neighbors make it high.
 #
 # $$\text{density}(p) = \left( \frac{1}{|N(p)|} \sum_{o \in N(p)} d(p, o) \right)^{-1}
-# \qquad \text{density}(A) = \left( \frac{3.8 + 5.1}{2} \right)^{-1} \approx 0.225$$
+# \qquad \text{density}(A) =
+# \left( \frac{ {{ seven.A.to.C }} + {{ seven.A.to.D }} }{2} \right)^{-1}
+# \approx {{ seven.A.density }}$$
 #
 # **6. The average relative density** (ARD) compares that with the mean density of the neighbors.
-# The same steps give C a density of 0.513 and D one of 0.769.
+# The same steps give C a density of {{ seven.C.density }} and D one of {{ seven.D.density }}.
 #
 # $$\text{ARD}(p) = \frac{\text{density}(p)}{\frac{1}{|N(p)|} \sum_{o \in N(p)} \text{density}(o)}
-# \qquad \text{ARD}(A) \approx \frac{0.225}{(0.513 + 0.769) / 2} \approx 0.351$$
+# \qquad \text{ARD}(A) \approx
+# \frac{ {{ seven.A.density }} }{({{ seven.C.density }} + {{ seven.D.density }}) / 2}
+# \approx {{ seven.A.ard }}$$
 #
-# An ARD near 1 says "as crowded as my neighbors". A is only about a third as crowded as they are.
+# An ARD near 1 says "as crowded as my neighbors". A is less than half as crowded as they are.
 #
 # **7. An outlier** is a point whose ARD is strictly below a threshold of your choice, here 0.5.
 #
 # | point | neighbors | their distances | k-distance | cardinal | density | ARD | outlier |
 # |---|---|---|---|---|---|---|---|
-# | A | C, D | 3.8, 5.1 | 5.1 | 2 | 0.225 | 0.351 | **yes** |
-# | B | D, C | 8.8, 9.1 | 9.1 | 2 | 0.112 | 0.174 | **yes** |
-# | C | D, F | 1.3, 2.6 | 2.6 | 2 | 0.513 | 0.725 | no |
-# | D | C, F | 1.3, 1.3 | 1.3 | 2 | 0.769 | 1.329 | no |
-# | E | F, D | 1.8, 3.1 | 3.1 | 2 | 0.408 | 0.577 | no |
-# | F | D, E | 1.3, 1.8 | 1.8 | 2 | 0.645 | 1.096 | no |
-# | G | E, F | 7.7, 7.9 | 7.9 | 2 | 0.128 | 0.243 | **yes** |
+# {% for name in "ABCDEFG" %}
+# {% set p = seven[name] %}
+# | {{ [name, p.neighbors | join(", "), p.near | join(", "), p.radius, p.cardinal, p.density, p.ard,
+# "**yes**" if p.is_outlier else "no"] | join(" | ") }} |
+# {% endfor %}
 #
 # Was your prediction right? Redo row G from the coordinates before you go on.
 #
@@ -118,7 +136,8 @@ NAMES = list("ABCDEFG")
 # Every cardinal above is 2, so why count at all? Because several points can lie exactly at the
 # k-distance, and then **all of them are neighbors**. The cardinal is at least $k$, and may be more.
 #
-# ![P has four neighbors: one at distance 1, and three tied at 2.](figures/lab1-ties.png)
+# ![P has four neighbors: one at distance 1, and three tied
+# at 2.](figures/lab1-ties-{{ metric }}.png)
 #
 # A point is never its own neighbor. But a *duplicate*, another row with the same coordinates, is
 # another point: it is a neighbor at distance 0, and it counts toward $k$.
@@ -126,8 +145,12 @@ NAMES = list("ABCDEFG")
 # ### If you compare with R
 #
 # OutliersLearn's `lof(data, K, threshold, tutorialMode)` counts the point itself, so its capital
-# `K` is our $k + 1$. The table above is its example with `K = 3`. In this course, $k$ always counts
-# other points only.
+# `K` is our $k + 1$. In this course, $k$ always counts other points only.
+# {% if metric == "manhattan" %}
+# The table above is its example with `K = 3`.
+# {% else %}
+# It also measures along a street grid, so its numbers differ from ours.
+# {% endif %}
 
 # %% [markdown]
 # ## Your turn, on paper
@@ -138,22 +161,23 @@ NAMES = list("ABCDEFG")
 pd.DataFrame(lofcheck.my_data("by_hand", "your id"), index=list("ABCDE"), columns=["x", "y"])
 
 # %% [markdown]
-# With $k = 2$ and Manhattan distances, make a table like the one for the seven points. Watch for a
-# tie. Then let `by_hand` return your id, spelled as above, and your results for A to E:
+# With $k = 2$ and {{ metric | title }} distances, make a table like the one for the seven points.
+# Watch for a tie. Then let `by_hand` return your id and your results for A to E, with a number in
+# place of each `...`:
 #
 # ```python
 # return {
 #     "id": "your id",
-#     "cardinals": [_, _, _, _, _],
-#     "densities": [_, _, _, _, _],
-#     "ards": [_, _, _, _, _],
+#     "cardinals": [..., ..., ..., ..., ...],
+#     "densities": [..., ..., ..., ..., ...],
+#     "ards": [..., ..., ..., ..., ...],
 # }
 # ```
 #
 # Write fractions, such as `5/9`, or decimals rounded to three places. A list earns its points if
 # all of it is right, or follows correctly from your own list before it. The check below sees only
-# the form of this answer; the values are marked when you hand in. Use your own id: two submissions
-# with the same one go to the instructor for review.
+# the form of this answer; the values are marked when you hand in. Use your own id, the one on your
+# course's class list: work under another's id goes to the instructor for review.
 
 
 # %% step="by_hand"
@@ -162,15 +186,15 @@ def by_hand() -> dict[str, object]:
     ### BEGIN SOLUTION
     return {
         "id": "sample",
-        "cardinals": [2, 2, 2, 3, 2],
-        "densities": ["1/6", "2/5", "2/5", "1/4", "2/7"],
-        "ards": ["20/39", "16/13", "7/6", "45/58", "5/7"],
+        "cardinals": [2, 2, 3, 2, 2],
+        "densities": ["2/3", "1", "3/5", "2/5", "1/5"],
+        "ards": ["5/6", "30/19", "27/31", "1/2", "2/5"],
     }
     ### END SOLUTION
 
 
 # %% [markdown] hints="by_hand"
-# 1. Start with the table of Manhattan distances. It is symmetric, so ten sums fill it.
+# 1. Start with the table of distances. It is symmetric, so ten of them fill it.
 # 2. In each row, find the second smallest distance to another point, and circle every other point
 #    that is at most so far away. The number of circles is the cardinal.
 # 3. A density is the cardinal divided by the sum of the circled distances. For an ARD, average the
@@ -180,12 +204,13 @@ def by_hand() -> dict[str, object]:
 # ## Step 1: distances
 #
 # Now teach the computer. `points` has one row for each of $n$ points, and any number of columns,
-# from one upward. Return the table of all Manhattan distances, with zeros on its diagonal.
+# from one upward. Return the table of all {{ metric | title }} distances, with zeros on its
+# diagonal.
 
 
 # %% step="distance_matrix"
 def distance_matrix(points: np.ndarray) -> np.ndarray:
-    """Entry [i, j] is the sum over all columns of |point i - point j|.
+    """Entry [i, j] is the distance between point i and point j, over all columns.
 
     points (n, columns) -> distances (n, n)
     """
@@ -199,8 +224,12 @@ def distance_matrix(points: np.ndarray) -> np.ndarray:
 # %% [markdown] hints="distance_matrix"
 # 1. Start with one pair of rows. How do you get their distance without knowing how many columns
 #    there are?
-# 2. Subtracting two rows gives one difference for each column. Make each of them positive, and
-#    only then add them up.
+# 2. Subtracting two rows gives one difference for each column.
+# {% if metric == "manhattan" %}
+#    Make each of them positive, and only then add them up.
+# {% else %}
+#    Square each of them, add them up, and take one root at the end.
+# {% endif %}
 # 3. Make an n by n array of floats and fill it in two nested loops over the rows. Or give one copy
 #    of the points the shape (n, 1, columns), subtract the other, and sum over the last axis.
 
@@ -296,29 +325,34 @@ def cardinals(neighbors: np.ndarray) -> np.ndarray:
 #    one number left for each row.
 
 # %% [markdown]
-# **Question 1 (4 points).** Four points lie on a line, at 0, 2, 4 and 5, and $k = 1$. A classmate
+# **Question 1.** Four points lie on a line, at 0, 2, 4 and 5, and $k = 1$. A classmate
 # finds ties a nuisance: "I keep exactly $k$ neighbors. In a tie, I take the row that comes first."
 #
 # Work out the ARD of the point at 2 under your classmate's rule, once with the rows in the order
 # 0, 2, 4, 5 and once in the order 5, 4, 2, 0. Then work it out under our rule. Use the results, and
 # a threshold of 0.6, to explain in two or three sentences why we keep all tied points.
-#
-# *Rubric: the two ARDs under the classmate's rule (2), the ARD under ours (1), the argument (1).*
 
-# %% [markdown] question="why_ties" points=4
+# %% [markdown] question="why_ties"
 # The points at 0 and 2 have density 1/2, and those at 4 and 5 have density 1, under either rule.
 # The point at 2 is equally far from 0 and from 4.
 #
-# - Order 0, 2, 4, 5: its neighbor is 0, so its ARD is (1/2) / (1/2) = **1**. (1 point)
-# - Order 5, 4, 2, 0: its neighbor is 4, so its ARD is (1/2) / 1 = **1/2**. (1 point)
-# - Our rule: both are neighbors, so its ARD is (1/2) / (3/4) = **2/3** in any order. (1 point)
+# - Order 0, 2, 4, 5: its neighbor is 0, so its ARD is (1/2) / (1/2) = **1**.
+# - Order 5, 4, 2, 0: its neighbor is 4, so its ARD is (1/2) / 1 = **1/2**.
+# - Our rule: both are neighbors, so its ARD is (1/2) / (3/4) = **2/3** in any order.
 #
 # At a threshold of 0.6, the classmate's rule makes the point an outlier in one order and not in the
 # other, although the data are the same. Row order says nothing about the points, so it must not
-# affect the verdict. Keeping all tied points makes the result depend on distances alone. (1 point)
+# affect the verdict. Keeping all tied points makes the result depend on distances alone.
 #
-# *Marking: charge an arithmetic slip once. The last point needs the dependence on row order;
-# "more neighbors are more accurate" does not earn it.*
+# Rubric:
+# - `first_order` (1) the classmate's ARD in the first order
+#   It is 1. Charge an arithmetic slip once, over the three ARDs.
+# - `second_order` (1) the classmate's ARD in the second order
+#   It is 1/2.
+# - `our_rule` (1) the ARD under our rule
+#   It is 2/3.
+# - `argument` (1) the argument
+#   Needs the dependence on row order. "More neighbors are more accurate" does not earn it.
 
 # %% [markdown]
 # ## Step 5: densities
@@ -401,11 +435,17 @@ def flag_outliers(ards: np.ndarray, threshold: float) -> np.ndarray:
 #    the comparison that is False for equal numbers.
 
 # %% [markdown]
+# ---
+#
+# **The core ends here.** The rest of this lab is for home.
+
+# %% [markdown]
 # ## Step 8: the picture
 #
-# Draw a marker for every point on the matplotlib axes `ax`, with the first column across and the
-# second upward. There are at least two columns; ignore any others. Give all unflagged points one
-# color, and the flagged ones another. There may be no flagged point at all.
+# Draw a marker for every point on the matplotlib axes `ax`, as `ax.scatter` does and `plt.scatter`
+# does not. The first column runs across and the second upward. There are at least two columns;
+# ignore any others. Give all unflagged points one color, and the flagged ones another. There may be
+# no flagged point at all.
 #
 # Only places and colors are marked. Your readers will thank you for a legend, and for a second
 # marker shape, since not everyone can tell colors apart.
@@ -500,27 +540,33 @@ if lofcheck.ready(simplified_lof, flag_outliers, plot_outliers):
     plt.show()
 
 # %% [markdown]
-# **Question 2 (4 points).** With $k = 3$, P has a density of 0.421 and an ARD of 0.232, while Q
-# has a density of 0.25 and an ARD of 1.000. Answer each part in one to three sentences.
+# **Question 2.** With $k = 3$, P has a density of {{ region.P.density }} and an ARD of
+# {{ region.P.ard }}, while Q has a density of {{ region.Q.density }} and an ARD of
+# {{ region.Q.ard }}. Answer each part in one to three sentences, with reasons.
 #
 # 1. Why does no cutoff on the density flag P alone? And why is P's ARD so much lower than Q's,
 #    although P is the denser of the two?
 # 2. The coordinates were in kilometers, and someone converts them all to meters. What happens to
 #    the densities, and what to the ARDs? Argue from the formulas.
-#
-# *Rubric: the density cutoff (1), the two ARDs (1), the new densities (1), the new ARDs (1).
-# Each point needs a reason.*
 
-# %% [markdown] question="why_relative" points=4
-# 1. P's density (about 0.42) is higher than Q's (0.25), so any cutoff that catches P catches Q and
-#    the other farms. (1 point) The ARD compares each with its own neighbors. P's are city points,
-#    about four times as dense as P, which gives an ARD near 1/4. Q's are farms just as sparse as
-#    Q, which gives an ARD of 1. (1 point)
+# %% [markdown] question="why_relative"
+# 1. P's density ({{ region.P.density }}) is higher than Q's, so any cutoff that catches P catches Q
+#    and the other farms. The ARD compares each with its own neighbors. P's are city points, about
+#    four times as dense as P, which gives an ARD near 1/4. Q's are farms just as sparse as Q, which
+#    gives an ARD of 1.
 # 2. All distances grow by a factor of 1000, so the neighborhoods stay the same and every density
-#    shrinks by a factor of 1000. (1 point) The ARD is a ratio of densities, so the factor cancels
-#    and the ARDs do not change: a threshold on them needs no unit. (1 point)
+#    shrinks by a factor of 1000. The ARD is a ratio of densities, so the factor cancels and the
+#    ARDs do not change: a threshold on them needs no unit.
 #
-# *Marking: "ARD is local" earns its point only if the answer says whom P or Q is compared with.*
+# Rubric:
+# - `cutoff` (1) why no density cutoff works
+#   P is denser than Q.
+# - `ards` (1) why the two ARDs differ
+#   "ARD is local" earns it only if the answer says whom P or Q is compared with.
+# - `new_densities` (1) the densities in meters, with a reason
+#   They are 1000 times smaller.
+# - `new_ards` (1) the ARDs in meters, with a reason
+#   They stay, since the factor cancels.
 
 # %% [markdown]
 # ## Before you hand in

@@ -5,7 +5,7 @@
 # raw distances, so a few points that happen to fall very close together look enormously dense, and
 # their ordinary neighbors look like outliers beside them.
 #
-# The LOF of Breunig, Kriegel, Ng and Sander (2000) mends this with a single `max`. It is the LOF of
+# The LOF of Breunig, Kriegel, Ng and Sander (2000) fixes this with a single `max`. It is the LOF of
 # textbooks and libraries, and that `max` is the part that everyone finds puzzling at first. After
 # this lab you can
 #
@@ -13,7 +13,11 @@
 # - compute LOF on paper, in a spreadsheet and with NumPy;
 # - say what a score below, near or above 1 tells you, and what it does not.
 #
-# Allow about 90 minutes. The automatic checks give 26 points, and two written answers give 6.
+# **Time.** The *core*, up to step 5, is meant for one class meeting: an estimated 80 minutes. The
+# rest, from step 6 on, is for home: an estimated 35 minutes. Both count.
+#
+# The automatic checks give {{ points.automatic }} points, and the written answers give
+# {{ points.written }}.
 #
 # The example 1, 2, 3, 9, and the idea of working it in a spreadsheet, come from the article
 # "The Machine Learning Advent Calendar Day 9: LOF in Excel".
@@ -41,8 +45,9 @@
 #   list in place of an array. Keep the points in their given order.
 # - Numbers must agree with ours to 9 significant digits. So do not round, and do not add a small
 #   epsilon "to be safe": no case in this lab makes a right answer divide by zero.
-# - A function may use its arguments, the setup cell and your earlier functions. Put any import
-#   inside the function. One call may take 3 seconds, which is plenty.
+# - A function may use the setup cell and your earlier functions. Helpers and imports may stand in
+#   any cell, and you may use any installed library, unless a step says otherwise. One call may take
+#   {{ limits.call_cpu_seconds }} seconds, which is plenty.
 
 # %%
 import lofcheck
@@ -141,21 +146,22 @@ pd.DataFrame(lofcheck.my_data("by_hand", "your id"), index=list("ABCDE"), column
 
 # %% [markdown]
 # Draw them on a number line. With $k = 2$, make a table like the one for the four points, and watch
-# for a tie. Then let `by_hand` return your id and your results, in the order A to E:
+# for a tie. Then let `by_hand` return your id and your results, in the order A to E, with a number
+# in place of each `...`:
 #
 # ```python
 # return {
 #     "id": "your id",
-#     "k_distances": [_, _, _, _, _],
-#     "lrds": [_, _, _, _, _],
-#     "scores": [_, _, _, _, _],
+#     "k_distances": [..., ..., ..., ..., ...],
+#     "lrds": [..., ..., ..., ..., ...],
+#     "scores": [..., ..., ..., ..., ...],
 # }
 # ```
 #
 # Write fractions, such as `5/9`, or decimals rounded to three places. A list earns its points if
 # all of it is right, or follows correctly from your own list before it. The check below sees only
-# the form of this answer; the values are marked when you hand in. Use your own id: two submissions
-# with the same one go to the instructor for review.
+# the form of this answer; the values are marked when you hand in. Use your own id, the one on your
+# course's class list: work under another's id goes to the instructor for review.
 
 
 # %% step="by_hand"
@@ -164,9 +170,9 @@ def by_hand() -> dict[str, object]:
     ### BEGIN SOLUTION
     return {
         "id": "sample",
-        "k_distances": [4, 2, 23, 6, 4],
-        "lrds": ["1/3", "1/4", "1/21", "1/5", "1/4"],
-        "scores": ["3/4", "7/6", "189/40", "5/4", "47/45"],
+        "k_distances": [2, 1, 2, 3, 6],
+        "lrds": ["2/3", "1/2", "1/2", "2/5", "1/5"],
+        "scores": ["3/4", "7/6", "47/45", "5/4", "9/4"],
     }
     ### END SOLUTION
 
@@ -179,28 +185,31 @@ def by_hand() -> dict[str, object]:
 #    LRDs of the neighbors, and divide that mean by the point's own LRD.
 
 # %% [markdown]
-# **Question 1 (3 points).** Work on paper, with $k = 2$, and type your answers below.
+# **Question 1.** Work on paper, with $k = 2$, and type your answers below.
 #
 # 1. A classmate uses the wrong fence, and computes $\max(\text{k-distance}(p), d(p, o))$. What does
 #    the mean reach of $p$ then come to, on any dataset, and why?
 # 2. Back to the right definition. Add 0 and 4 to the four points, which gives 0, 1, 2, 3, 4 and 9.
 #    Work out the LOF of the point 2.
 # 3. The point 2 has the same neighbors as before, at the same distances. Why has its score changed?
-#
-# *Rubric: the mean reach, with a reason (1), the new score, with its working (1), the cause (1).*
 
-# %% [markdown] question="whose_fence" points=3
+# %% [markdown] question="whose_fence"
 # 1. Every neighbor of p lies within the k-distance of p, so the maximum is always that k-distance,
-#    and so is the mean. The distances play no further part. (1 point)
+#    and so is the mean. The distances play no further part.
 # 2. The k-distances of 0, 1, 2, 3 and 4 are 2, 1, 1, 1 and 2. The point 2 reaches 1 and 3 at 1
 #    each, so its LRD is 1. The point 1 reaches 0 at 2 and 2 at 1, so its LRD is 2/3, and likewise
-#    for 3. The LOF of 2 is (2/3) / 1 = **2/3**, down from 4/3. (1 point)
+#    for 3. The LOF of 2 is (2/3) / 1 = **2/3**, down from 4/3.
 # 3. The points 1 and 3 are no longer at the ends of the group. Their fences have shrunk from 2 to
 #    1, so they no longer push up the reach from 2, and its LRD doubles. A score depends on the
-#    neighbors' neighbors too. (1 point)
+#    neighbors' neighbors too.
 #
-# *Marking: charge an arithmetic slip once. Part 3 needs the k-distances of 1 and 3; "the cluster
-# is denser now" does not earn it.*
+# Rubric:
+# - `mean_reach` (1) the mean reach, with a reason
+#   It is the k-distance of p.
+# - `score` (1) the new score, with its working
+#   It is 2/3. Charge an arithmetic slip once.
+# - `cause` (1) the cause
+#   Needs the k-distances of 1 and 3. "The cluster is denser now" does not earn it.
 
 # %% [markdown]
 # ## Step 1: Euclidean distances
@@ -229,8 +238,8 @@ def euclidean_matrix(points: np.ndarray) -> np.ndarray:
 # %% [markdown] hints="euclidean_matrix"
 # 1. Start with one pair of rows. What does Pythagoras do with their differences?
 # 2. Square each column's difference, add up the squares, and take one root at the very end.
-# 3. The table is built like the Manhattan one of lab 1. A square takes the place of the absolute
-#    value, and np.sqrt is applied to the finished sums.
+# 3. The table is built like the one of lab 1, in two loops or by broadcasting. Add up the squares
+#    over the columns, and apply np.sqrt to the finished sums.
 
 # %% [markdown]
 # ## Step 2: reachability distances
@@ -356,12 +365,17 @@ def lof_scores(lrd: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
 #    bar, and the LRD of p below it.
 
 # %% [markdown]
+# ---
+#
+# **The core ends here.** The rest of this lab is for home.
+
+# %% [markdown]
 # ## Step 6: all together
 #
 # Chain your functions, from points to scores. Two links are missing, and you already own them:
-# **copy `k_distances` and `neighborhoods` from your lab 1**, mended if need be. Paste them into
-# the cell below, into a new cell above it, or inside `lof`. Do not import them from another file,
-# because marking sees this one alone. If you do not have them, write them now:
+# **copy `k_distances` and `neighborhoods` from your lab 1**, fixed if need be. Paste them into
+# the cell below, into a new cell above it, or inside `lof`. Do not import them from lab 1, because
+# that is not handed in with this lab. If you do not have them, write them now:
 #
 # - `k_distances(distances, k)` returns `radii`, each point's distance to its $k$-th nearest other.
 # - `neighborhoods(distances, radii)` returns the mask `neighbors`, as in step 3.
@@ -425,28 +439,31 @@ if lofcheck.ready(lof):
 # %% [markdown]
 # The curves jump where a neighborhood changes.
 #
-# **Question 2 (3 points).** Answer each part in one to three sentences. The table for 1, 2, 3 and 9
+# **Question 2.** Answer each part in one to three sentences. The table for 1, 2, 3 and 9
 # has all that you need, even if your `lof` does not run yet.
 #
 # 1. Once $x$ is beyond 5, the scores of 1, 2 and 3 stop changing. Why?
 # 2. Find a formula for the LOF of the point at $x$, for $x > 5$. Test it on $x = 9$.
 # 3. A colleague proposes: "A score of 1 is normal, so let us flag everything above 1." What does
 #    that rule do on the four points, and what would you advise?
-#
-# *Rubric: the reason (1), the formula, with its working (1), the effect and your advice (1).*
 
-# %% [markdown] question="reading_scores" points=3
+# %% [markdown] question="reading_scores"
 # 1. Beyond 5, x is more than 2 away from 3, so it is nobody's neighbor. The points 1, 2 and 3 have
-#    only each other as neighbors, and x enters none of their k-distances, LRDs or scores. (1 point)
+#    only each other as neighbors, and x enters none of their k-distances, LRDs or scores.
 # 2. The neighbors of x are 2 and 3, and x is outside both fences, so its mean reach is
 #    ((x - 2) + (x - 3)) / 2 = x - 2.5. Their mean LRD is (1/2 + 2/3) / 2 = 7/12. So the LOF is
-#    **7 (x - 2.5) / 12**, which is 91/24 at x = 9 and grows without limit. (1 point)
+#    **7 (x - 2.5) / 12**, which is 91/24 at x = 9 and grows without limit.
 # 3. It flags 9, but also 2, the very middle of the cluster, at 4/3. The scores of ordinary points
 #    scatter on both sides of 1, more so for a small k. Choose a threshold well above 1, or rank
-#    the points and look for a gap, as between 1.33 and 3.79 here. (1 point)
+#    the points and look for a gap, as between 1.33 and 3.79 here.
 #
-# *Marking: accept any equivalent formula. "It is too far away to matter" earns part 1 only if the
-# answer speaks of neighborhoods. Part 3 needs the false alarm at 2 and some sensible advice.*
+# Rubric:
+# - `reason` (1) why the scores stop changing
+#   "It is too far away to matter" earns it only if the answer speaks of neighborhoods.
+# - `formula` (1) the formula, with its working
+#   Accept any formula that equals 7 (x - 2.5) / 12.
+# - `advice` (1) the rule's effect, and your advice
+#   Needs the false alarm at 2, and some sensible advice.
 
 # %% [markdown]
 # ## Before you hand in

@@ -12,15 +12,19 @@
 # - refuse bad input with a message that helps;
 # - turn the description of a bug into a small input that exposes it.
 #
-# Allow about 90 minutes, and keep your notebooks from labs 1 and 2 open: you will reuse your own
-# code. The functions carry 38 points and the three written questions 10.
+# **Time.** The *core*, parts 1 and 2, is meant for one class meeting: an estimated 80 minutes. The
+# rest, parts 3 and 4, is for home: an estimated two hours. Both count.
+#
+# The automatic checks give {{ points.automatic }} points, and the written answers give
+# {{ points.written }}.
 #
 # **How to work.** Fill in each function and run the check below it. `lofcheck.hint(f)` gives up
 # to three hints, and `lofcheck.example(f)` returns the arguments of the case that you get wrong.
-# Grading adds larger cases of the same kinds. It sees this notebook alone, so paste any helper
-# from an earlier lab into the answer cell that needs it, and do not import it. Arguments are
-# NumPy arrays, and `points` has one point in each row. Numbers must agree to 9 digits, so do not
-# round a score or add an epsilon. A call may take 3 seconds of processor time.
+# Grading adds larger cases of the same kinds. Keep labs 1 and 2 open, since you will reuse your own
+# code: paste it into this notebook, and do not import it. Helpers and imports may stand in any
+# cell, and you may use any installed library, unless a step says otherwise. Arguments are NumPy
+# arrays, and `points` has one point in each row. Numbers must agree to 9 digits, so do not round a
+# score or add an epsilon. A call may take {{ limits.call_cpu_seconds }} seconds of processor time.
 #
 # **Distance is Manhattan distance throughout this lab**, for LOF as well as ARD. As a reminder:
 #
@@ -105,7 +109,7 @@ def exact_cardinals(points: np.ndarray, k: int, places: int) -> np.ndarray:
 # 1. If every coordinate is multiplied by 100, does any point get different neighbors?
 # 2. Your code from lab 1 is already exact when its input is whole numbers. It needs no tolerance.
 # 3. Change the unit with step 1 before any distance is computed, then apply your own steps from
-#    lab 1. Copy them into this cell, since the grader does not see your other notebook.
+#    lab 1. Copy them into this notebook, since the grader does not see your other one.
 
 # %% [markdown]
 # **Look.** How common are ties? Here are 300 random points, recorded ever more precisely. Before
@@ -124,19 +128,24 @@ if lofcheck.ready(exact_cardinals):
 # **Question 1.** A colleague skips the change of unit, and counts a point as a neighbor when its
 # distance is at most `radius + 1e-9`. Give three points on a line for which this invents a tie,
 # and three for which it still loses one, both with $k = 1$. Why can no fixed tolerance be right?
-#
-# *3 points: one for each example, and one for the reason.*
 
-# %% [markdown] question="why_no_tolerance" points=3
-# **False tie (1 point).** Any data finer than the tolerance: for 0, 1e-10, 3e-10, every point is
-# within 1e-9 of every other, so all cardinals are 2 where they should be 1.
+# %% [markdown] question="why_no_tolerance"
+# **False tie.** Any data finer than the tolerance: for 0, 1e-10, 3e-10, every point is within 1e-9
+# of every other, so all cardinals are 2 where they should be 1.
 #
-# **Lost tie (1 point).** Large coordinates: for 1700000000.1, 1700000000.2, 1700000000.3, the two
-# gaps come out about 2e-7 apart, far more than the tolerance. Run an example if in doubt.
+# **Lost tie.** Large coordinates: for 1700000000.1, 1700000000.2, 1700000000.3, the two gaps come
+# out about 2e-7 apart, far more than the tolerance.
 #
-# **Reason (1 point).** Rounding error grows with the size of the coordinates, while the smallest
-# real difference depends on the unit and precision of the data. A tolerance must lie between the
-# two, and both vary from one data set to the next. "Floats are inexact" alone earns nothing.
+# **Reason.** Rounding error grows with the size of the coordinates, while the smallest real
+# difference depends on the unit and precision of the data. A tolerance must lie between the two,
+# and both vary from one data set to the next.
+#
+# Rubric:
+# - `false_tie` (1) an example of an invented tie
+# - `lost_tie` (1) an example of a lost tie
+#   It needs coordinates of about 1e7 or more, and not every such triple works. Run it if in doubt.
+# - `reason` (1) why no fixed tolerance is right
+#   "Floats are inexact" alone earns nothing.
 
 # %% [markdown]
 # ## 2. Infinite densities
@@ -222,19 +231,28 @@ def robust_scores(lrd: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
 # 10.00, one at 950.00, and many at prices from 20 to 60, none of those more than 3 times. With
 # $k = 20$, which of the two single sales gets the higher LOF, and why? Is that useful? Propose one
 # remedy, and say what it costs.
-#
-# *3 points: the ranking with its reason, a remedy that works, and its cost.*
 
-# %% [markdown] question="beside_a_pile" points=3
-# **Ranking (1 point).** The sale at 10.00 has the pile as its neighbors, so its LOF is infinite.
-# The sale at 950.00 has neighbors of finite density near 60, so its LOF is large but finite. The
-# harmless sale outranks the real anomaly, which is not useful.
+# %% [markdown] question="beside_a_pile"
+# **Ranking.** The sale at 10.00 has the pile as its neighbors, so its LOF is infinite. The sale at
+# 950.00 has neighbors of finite density near 60, so its LOF is large but finite. The harmless sale
+# outranks the real anomaly, which is not useful.
 #
-# **Remedy (1 point) and its cost (1 point).** Any one of these. Merge copies before scoring, or
-# count only distinct places toward $k$: this loses how common a price is. Raise $k$ to 500 or
-# more: the score is no longer local. Put a floor under the distances, such as one cent: the floor
-# is a new parameter that depends on the unit. Add noise: results depend on chance. A tiny epsilon
-# is no remedy, since it turns infinity into a huge number and leaves the ranking as it is.
+# **Remedies and their costs.** Merge copies before scoring, or count only distinct places toward
+# $k$: this loses how common a price is. Raise $k$ to 500 or more: the score is no longer local. Put
+# a floor under the distances, such as one cent: the floor is a new parameter that depends on the
+# unit. Add noise: results depend on chance.
+#
+# Rubric:
+# - `ranking` (1) the ranking, with its reason
+# - `remedy` (1) a remedy that works
+#   Any one. A tiny epsilon is none: it turns infinity into a huge number and leaves the ranking as
+#   it is.
+# - `cost` (1) its cost
+
+# %% [markdown]
+# ---
+#
+# **The core ends here.** The rest of this lab is for home.
 
 # %% [markdown]
 # ## 3. Input checks
@@ -284,35 +302,50 @@ def checked_points(points: np.ndarray, k: int) -> np.ndarray:
 # ## 4. Break other programs
 #
 # A bug report is only as good as its example. Each step below describes a program that has **one
-# fault and is otherwise right**. Return a small input that exposes it, in this form:
+# fault and is otherwise right**, and you return a small input that exposes it.
+#
+# Put your student id into the next cell and run it. It picks two numbers, P and Q, that are yours
+# for all five steps.
+
+# %%
+lofcheck.my_data("break_row_order", "your id")
+
+# %% [markdown]
+# Each answer has this form, here for P = 120 and Q = 470:
 #
 # ```python
-# return {"points": [(0, 0), (4, 1), (2, 7)], "k": 1}
+# return {"id": "your id", "points": [(120, 0), (470, 1), (900, 7)], "k": 1}
 # ```
 #
-# Points on a line may be plain numbers, as in `"points": [0, 4, 7]`.
+# Points on a line may be plain numbers, as in `"points": [120, 470, 900]`. Use your own id, the one
+# on your course's class list: work under another's id goes to the instructor for review.
 #
 # **Rules for counterexamples**
 #
+# - Your first point has P as its first coordinate, and your second has Q. We call these points P
+#   and Q. You may change the unit, by multiplying both numbers by one power of ten.
+# - Q is a neighbor of P.
 # - Use at most 8 points with at most 3 columns, and a whole $k$ from 1 to $n - 1$.
 # - No point occurs more than $k$ times, so that every density is finite.
 # - Each coordinate is 0, or between `1e-15` and `1e15` in size. Ties are decided exactly.
 #
-# Except in step 9, there are two levels, each with its own points. Aim for the second:
+# The fault must show **at P**. Except in step 9, there are two levels, each with its own points.
+# Aim for the second:
 #
-# - **scores**: the fault changes some point's score by more than 0.01;
-# - **verdicts**: besides that, some point is an outlier one way and not the other. An outlier has
-#   LOF strictly above 1.5, or ARD strictly below 0.5.
+# - **scores**: the fault changes the score of P by more than 0.01;
+# - **verdicts**: besides that, P is an outlier one way and not the other. An outlier has LOF
+#   strictly above 1.5, or ARD strictly below 0.5.
 #
-# **Here `lofcheck` checks only the form of your answer.** The grader runs the faulty program when
+# **Here `lofcheck` checks only that you keep the rules.** The grader runs the faulty program when
 # you hand in. Convince yourself first: work on paper, or plant the fault in a copy of your own code
-# in a new cell. Three to five points are enough for every step.
+# in a new cell. Three to five points are enough for every step. It is easiest to find an example
+# with small numbers, and then to stretch and move it onto your P and Q.
 #
 # ### Step 6: `break_row_order`
 #
 # This program computes LOF from **exactly $k$** neighbors of each point. Of several tied points, it
 # keeps those in the earliest rows. (scikit-learn's `LocalOutlierFactor` also keeps exactly $k$, and
-# makes no promise about which.) Find points for which the LOF of one and the same point changes
+# makes no promise about which.) Find points for which the LOF of P changes
 # when the rows are given **in reverse order**.
 #
 # ![Point B lies midway between A and C. With the rows in the order A, B, C the program keeps A, and
@@ -325,7 +358,7 @@ def checked_points(points: np.ndarray, k: int) -> np.ndarray:
 def break_row_order() -> dict[str, object]:
     """Points and a k for which reversing the rows changes the program's LOF."""
     ### BEGIN SOLUTION
-    return {"points": [0, 1, 4, 7], "k": 1}
+    return {"id": "sample", "points": [10, 18, 2, 20], "k": 1}
     ### END SOLUTION
 
 
@@ -333,8 +366,8 @@ def break_row_order() -> dict[str, object]:
 # 1. The program has a choice only where there is a tie. In the picture, why does the choice between
 #    A and C make no difference to B?
 # 2. The score of B depends on the density of the neighbor that is kept.
-# 3. Keep B midway, and use one more point to make one of the tied neighbors much denser than the
-#    other. Work out the LOF of B for each choice, and aim for one on each side of 1.5.
+# 3. Put P midway, and use one more point to make one of the tied neighbors much denser than the
+#    other. Work out the LOF of P for each choice, and aim for one on each side of 1.5.
 
 # %% [markdown]
 # ### Step 7: `break_epsilon`
@@ -346,12 +379,14 @@ def break_row_order() -> dict[str, object]:
 # That looks harmless. Find points for which its LOF differs from the definition's. Your input must
 # have **no tie** at any $k$-distance (every cardinal is $k$), so that only the epsilon is to blame.
 #
-# If you have scikit-learn, try your answer on the real thing, with `points` of shape `(n, d)`:
+# If you have scikit-learn, try your answer on the real thing:
 #
 # ```python
 # from sklearn.neighbors import LocalOutlierFactor
 #
-# model = LocalOutlierFactor(n_neighbors=k, metric="manhattan")
+# answer = break_epsilon()
+# points = np.reshape(answer["points"], (len(answer["points"]), -1))
+# model = LocalOutlierFactor(n_neighbors=answer["k"], metric="manhattan")
 # print(-model.fit(points).negative_outlier_factor_)
 # ```
 
@@ -360,14 +395,14 @@ def break_row_order() -> dict[str, object]:
 def break_epsilon() -> dict[str, object]:
     """Points and a k, without ties, for which the epsilon changes LOF."""
     ### BEGIN SOLUTION
-    return {"points": [0, 1e-12, 9e-12], "k": 1}
+    return {"id": "sample", "points": [10e-13, 18e-13, 19e-13], "k": 1}
     ### END SOLUTION
 
 
 # %% [markdown] hints="break_epsilon"
 # 1. What happens to the true LOF when you change the unit from meters to kilometers?
 # 2. The constant is small only in comparison with something. With what?
-# 3. Take points with a clear outlier and no tie, and shrink them until the constant is much larger
+# 3. Make P a clear outlier, with no tie, and shrink the points until the constant is much larger
 #    than every distance. What do all the LRDs become?
 
 # %% [markdown]
@@ -384,30 +419,30 @@ def break_epsilon() -> dict[str, object]:
 def break_columns() -> dict[str, object]:
     """Points and a k for which ignoring the third column changes ARD."""
     ### BEGIN SOLUTION
-    return {"points": [(0, 0, 0), (1, 0, 0), (2, 0, 0), (3, 0, 9)], "k": 1}
+    return {"id": "sample", "points": [(10, 0, 72), (18, 0, 0), (26, 0, 0)], "k": 1}
     ### END SOLUTION
 
 
 # %% [markdown] hints="break_columns"
 # 1. The program sees only the shadow that your points cast on the first two columns.
 # 2. Can a point look ordinary in the shadow, and yet be far from all the others?
-# 3. Space a few points evenly in the first two columns, and move just one of them a long way in
-#    the third. Check its ARD both ways.
+# 3. Space a few points evenly in the first two columns, and move P alone a long way in the
+#    third. Check its ARD both ways.
 
 # %% [markdown]
 # ### Step 9: `break_last_row`
 #
 # To find a cardinal, the package sorts the point's distances, goes to the $k$-th other point, and
 # **steps on while the next distance is the same**. It never asks whether there is a next distance,
-# and crashes when there is none. With $k = n - 1$ that is too easy. Make it crash with **at least
-# 5 points, and $k$ = 1 or 2**.
+# and crashes when there is none. With $k = n - 1$ that is too easy. Make it crash at P with
+# **at least 5 points, and $k$ = 1 or 2**.
 
 
 # %% step="break_last_row"
 def break_last_row() -> dict[str, object]:
     """At least 5 points, and k = 1 or 2, for which the search runs past the last distance."""
     ### BEGIN SOLUTION
-    return {"points": [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], "k": 1}
+    return {"id": "sample", "points": [(10, 0), (18, 0), (2, 0), (10, 8), (10, -8)], "k": 1}
     ### END SOLUTION
 
 
@@ -429,27 +464,24 @@ def break_last_row() -> dict[str, object]:
 def break_own_neighbor() -> dict[str, object]:
     """Points and a k for which looking up neighbors by their distance changes ARD."""
     ### BEGIN SOLUTION
-    return {"points": [0, 0, 8, 9, 10], "k": 2}
+    return {"id": "sample", "points": [10, 18, 10, 19, 20], "k": 2}
     ### END SOLUTION
 
 
 # %% [markdown] hints="break_own_neighbor"
 # 1. Just one row can be as far from p as a neighbor is, without being a neighbor. Which?
 # 2. When p has a copy, its own density slips into the sum, and its ARD comes out too low.
-# 3. With k = 2, put a pair of copies at some distance from a tight group. Write both ARDs of the
-#    pair in terms of that distance, and choose it so that 0.5 lies between them.
+# 3. With k = 2, give P a copy, and make Q the near end of a tight group. Write both ARDs of P in
+#    terms of the group's spacing, and choose that so that 0.5 lies between them.
 
 # %% [markdown]
 # **Question 3.** You found these bugs because they were described to you. Now suppose that you have
 # a LOF program, no description, and no correct program to compare it with. Name two changes to the
 # *input* whose effect on the scores you know in advance. For each, say what must happen to the
 # scores, which fault from part 4 it can reveal, and what the test data must be like to reveal it.
-#
-# *4 points: for each change, one for the property, and one for the fault with suitable data.*
 
-# %% [markdown] question="without_a_reference" points=4
-# Any two of these, or another that holds. Give 1 point for the change with its effect, and 1 for a
-# matching fault together with the data that it needs.
+# %% [markdown] question="without_a_reference"
+# Any two of these, or another that holds.
 #
 # - **Reorder the rows:** each point keeps its score. This reveals the program that keeps exactly
 #   $k$ neighbors, on data with ties between neighbors of different density, such as whole numbers.
@@ -458,14 +490,20 @@ def break_own_neighbor() -> dict[str, object]:
 # - **Reorder the columns, or put constant columns in front:** the scores stay. This reveals the
 #   program that reads two columns, on data that then varies in a third.
 #
-# Shifting or mirroring the points also keeps the scores, and earns the first point, but reveals no
-# fault of part 4. Adding a point or a copy has no effect that is known in advance.
+# Rubric:
+# - `first_change` (1) one change, with its effect
+#   Shifting or mirroring the points counts. Adding a point or a copy has no effect that is known in
+#   advance.
+# - `first_fault` (1) a fault that it reveals, with suitable data
+#   Shifting and mirroring reveal no fault of part 4.
+# - `second_change` (1) another change, with its effect
+# - `second_fault` (1) a fault that this one reveals, with suitable data
 
 # %% [markdown]
 # ## Before you hand in
 #
 # Restart the kernel, run all cells, read the summary and save. For steps 6 to 10, the summary tells
-# you only that the form is right.
+# you only that your input keeps the rules.
 
 # %%
 lofcheck.summary()

@@ -17,7 +17,11 @@
 # The six numbers, and the lessons of parts 1 and 3, come from the article "The Machine Learning
 # Advent Calendar Day 9: LOF in Excel". `DATA.md` has the credit and license of each dataset.
 #
-# Allow about 90 minutes. The automatic checks give 40 points, and four written answers give 10.
+# **Time.** The *core*, parts 1 to 3, is meant for one class meeting: an estimated 80 minutes. The
+# rest, parts 4 to 7, is for home: an estimated two hours. Both count.
+#
+# The automatic checks give {{ points.automatic }} points, and the written answers give
+# {{ points.written }}.
 #
 # **How to work.** Write each function, run its cell, then run the check below it.
 # `lofcheck.hint(f)` gives up to three hints, and `lofcheck.example(f)` returns the arguments of the
@@ -31,8 +35,9 @@
 # - Arrays arrive as NumPy arrays of finite numbers. Loops are welcome, and so are lists as results.
 # - Results must agree with ours to 9 significant digits, so do not round and do not add an epsilon.
 #   Two numbers tie only if they are exactly equal.
-# - A function may use its arguments, the next cell and your earlier functions. Put any helper or
-#   import inside the function. One call may take 3 seconds.
+# - A function may use the next cell and your earlier functions. Helpers and imports may stand in
+#   any cell, and you may use any installed library, unless a step says otherwise. One call may take
+#   {{ limits.call_cpu_seconds }} seconds.
 
 # %%
 import lofcheck
@@ -116,10 +121,8 @@ if lofcheck.ready(anomaly_ranks):
 #
 # **Question 1.** The point 7 has a *higher* LRD than 12, yet LOF finds it odder. Work out both LOF
 # scores, and explain the difference. Then say whether LOF is wrong here.
-#
-# *2 points: one for the scores and their cause, one for an argued verdict.*
 
-# %% [markdown] question="why_seven" points=2
+# %% [markdown] question="why_seven"
 # LOF(7) = mean(2/3, 2/9) / (1/4) = 16/9, and LOF(12) = mean(1/4, 2/9) / (2/9) = 17/16. LOF compares
 # a point with its own neighbors alone. One neighbor of 7 is 3, in the dense group, so 7 looks
 # sparse. The neighbors of 12 are about as sparse as 12 is, so it looks normal.
@@ -128,8 +131,11 @@ if lofcheck.ready(anomaly_ranks):
 # while k-distance and the forest answer "who is far from the rest?". With no labels and no purpose,
 # the data cannot say which question is the right one.
 #
-# *Marking.* 1 for both scores, with the dense neighbor 3 as the cause. 1 for a verdict that rests
-# on the detectors' different definitions. A majority vote of the detectors is no argument.
+# Rubric:
+# - `scores` (1) both scores, with the cause of the difference
+#   16/9 and 17/16, with the dense neighbor 3 as the cause.
+# - `verdict` (1) an argued verdict
+#   It must rest on the detectors' different definitions. A majority vote is no argument.
 
 # %% [markdown]
 # ## 2. An Isolation Forest without the dice
@@ -241,54 +247,75 @@ if lofcheck.ready(anomaly_ranks, isolation_depths):
 #
 # The point 12 has not moved, and it has the same neighbors, 7 and 8. Yet it is now the outlier.
 #
-# Your turn. Find two numbers between -100 and 100. Each is added, on its own, to the original six
-# points, and classic LOF is computed on all seven with k = 2 and every tied neighbor kept.
+# Your turn. Put your student id into the next cell and run it. It picks six points, A to F, that
+# lie much as these do.
+
+# %%
+pd.DataFrame(lofcheck.my_data("one_more_point", "your id"), index=list("ABCDEF"), columns=["x"])
+
+# %% [markdown]
+# Find two numbers. Each is added, on its own, to your six points, and classic LOF is computed on
+# all seven with k = 2 and every tied neighbor kept.
 #
-# - `"rescue"` brings the LOF of 7 **below 0.95**.
-# - `"ripple"` changes the LOF of 7 by **more than 0.01**, although the new point is **not one of
-#   the neighbors of 7**.
+# - `"rescue"` brings the LOF of D **below 0.95**.
+# - `"ripple"` changes the LOF of D by **more than 0.01**, although the new point is **not one of
+#   the neighbors of D**.
 #
-# Reason from the neighbors and LRDs in part 1. Confirm on paper, or with your `lof` from lab 2,
+# ```python
+# return {"id": "your id", "rescue": ..., "ripple": ...}
+# ```
+#
+# Reason from the neighbors and LRDs, as in part 1. Confirm on paper, or with your `lof` from lab 2,
 # which takes the points as one column: shape (7, 1). Whole numbers are enough. **The check sees
 # only the form of this answer**, and the two numbers are marked separately after you hand in. If
-# you find only one, enter any number for the other.
+# you find only one, enter any number for the other. Use your own id, the one on your course's class
+# list: work under another's id goes to the instructor for review.
 
 
 # %% step="one_more_point"
-def one_more_point() -> dict[str, float]:
-    """Your two numbers, in the form {"rescue": 50, "ripple": 50}."""
+def one_more_point() -> dict[str, object]:
+    """Your id and your two numbers: "id", "rescue" and "ripple"."""
     ### BEGIN SOLUTION
-    return {"rescue": 9, "ripple": 13}
+    return {"id": "sample", "rescue": 29, "ripple": 33}
     ### END SOLUTION
 
 
 # %% [markdown] hints="one_more_point"
-# 1. The LOF of 7 is its neighbors' mean LRD divided by its own. Which of these could a new point
+# 1. The LOF of D is its neighbors' mean LRD divided by its own. Which of these could a new point
 #    change?
-# 2. For the rescue, 7 must stop being compared with the dense group. For the ripple, leave the
-#    neighbors of 7 as they are, and change what surrounds one of them.
-# 3. Rescue: push 3 out of the neighborhood of 7, and make 7 the end of a group. Among 1, 2, 3 the
-#    ends score 7/8 and the middle 4/3. Ripple: stay more than 4 away from 7, and change the
-#    k-distance of a neighbor of 3 or of 8.
+# 2. For the rescue, D must stop being compared with the dense group. For the ripple, leave the
+#    neighbors of D as they are, and change what surrounds one of them.
+# 3. Rescue: push C out of the neighborhood of D, and make D the end of a group. Among 1, 2, 3 the
+#    ends score 7/8 and the middle 4/3. Ripple: stay outside the k-distance of D, and change the
+#    k-distance of a neighbor of C or of E.
 
 # %% [markdown]
 # **Question 2.** A colleague writes: "I fitted LOF to last year's transactions. I'll save the
 # model, delete the data, and score each new transaction as it arrives. Last year's scores are
-# final." Correct both parts of this plan. Use your ripple point, and trace its effect on 7.
-#
-# *2 points: one for what scoring a new point needs, one for the traced effect.*
+# final." Correct both parts of this plan. For the second, trace how adding 6, in the table
+# above, reaches the score of 12.
 
-# %% [markdown] question="no_model" points=2
+# %% [markdown] question="no_model"
 # There is no model to save. To score a new point, LOF must find its neighbors and use their
 # k-distances and LRDs, so it needs the old points themselves. (The novelty mode of scikit-learn
 # works by storing them all and freezing their LRDs.)
 #
-# Old scores are final only if the new points are never added to the data. Add 13, and the
-# k-distance of 12 falls from 5 to 4. So reach(8, 12) falls from 5 to 4, LRD(8) rises from 2/9 to
-# 1/4, and LOF(7) rises from 16/9 to 11/6, though 7 has the same neighbors as before.
+# Old scores are final only if the new points are never added to the data. Add 6, and it becomes a
+# neighbor of 7 and of 8, in place of the distant 3 and 12. Their LRDs rise from 1/4 and 2/9 to 1/2
+# and 2/3, while that of 12 stays 2/9. So LOF(12) rises from 17/16 to 21/8, though 12 has the same
+# neighbors as before.
 #
-# *Marking.* 1 for "the data must be kept", with neighbors as the reason. 1 for a right chain from
-# the student's point through a k-distance or an LRD to LOF(7). Exact numbers are not required.
+# Rubric:
+# - `data_kept` (1) what scoring a new point needs
+#   The data must be kept, with the neighbors as the reason.
+# - `chain` (1) the traced effect
+#   A right chain from 6, through the neighborhoods or LRDs of 7 and 8, to LOF(12). Exact numbers
+#   are not required.
+
+# %% [markdown]
+# ---
+#
+# **The core ends here.** The rest of this lab is for home.
 
 # %% [markdown]
 # ## 4. Keeping score
@@ -483,10 +510,8 @@ if lofcheck.ready(standardize):
 # **Question 3.** (a) On the two clusters LOF fails at k = 2 and at k = 160. Give the cause of each
 # failure. (b) Why is row 168 the oddest penguin in grams, and why does row 291 replace it after
 # standardizing?
-#
-# *2 points: one for both causes in (a), one for (b), with evidence from the tables.*
 
-# %% [markdown] question="k_and_units" points=2
+# %% [markdown] question="k_and_units"
 # (a) At k = 2 the members of the gang have only one another as neighbors. They are equally dense,
 # so each has LOF 1: a group of more than k points hides itself. At k = 160 every neighborhood
 # reaches into the other cluster. Reachability distances near the tight cluster are then all about
@@ -496,7 +521,15 @@ if lofcheck.ready(standardize):
 # 168 is the heaviest bird by 250 g. After standardizing, each column makes up 25%. Row 291 has a
 # very long bill (z = 2.6) with short flippers (z = -1.4), a combination that mass cannot show.
 #
-# *Marking.* Half a point for each cause in (a), and half a point for each bird in (b).
+# Rubric:
+# - `small_k` (0.5) the cause at k = 2
+#   The gang's members have only one another as neighbors.
+# - `large_k` (0.5) the cause at k = 160
+#   Neighborhoods reach into the other cluster.
+# - `grams` (0.5) row 168, with evidence from the tables
+#   The mass swamps the other columns.
+# - `standardized` (0.5) row 291, with evidence from the tables
+#   A long bill with short flippers.
 
 # %% [markdown]
 # ## 6. Real data
@@ -573,15 +606,8 @@ if lofcheck.ready(roc_auc):
 # piece as in `glass.csv`, and can inspect about 20 of every 214 pieces by hand. Its manager has
 # heard that "LOF is the best outlier detector", and asks for your advice. Write a memo of at most
 # 250 words, for a reader who has not taken this course.
-#
-# *4 points, one for each of these:*
-#
-# - *a clear recommendation, with the k and the scaling if you recommend a detector that has them;*
-# - *evidence from this lab, with numbers, and what the 20 inspections would find;*
-# - *an answer to "LOF is the best" that says when LOF does win;*
-# - *two reasons why your numbers may not hold on next month's glass.*
 
-# %% [markdown] question="memo" points=4
+# %% [markdown] question="memo"
 # **Do not rely on an outlier detector to remove tableware.** If one must be used now, take the
 # simplest: the distance to the 10th most similar piece, on the measurements as they are.
 #
@@ -602,10 +628,16 @@ if lofcheck.ready(roc_auc):
 # Since you know what you are looking for, collect more labeled pieces, train a classifier, and test
 # it on a fresh month of glass.
 #
-# *Marking.* 1 for each line of the rubric. Any recommendation that the evidence supports earns its
-# point, LOF on standardized data at k = 10 to 40 among them. AUC without the poor precision earns
-# half of the second point. Reasons for the last: few outliers, settings chosen with the labels,
-# outliers that come in groups, scores that change with the batch, another source of glass.
+# Rubric:
+# - `recommendation` (1) a clear recommendation, with the k and the scaling if it has them
+#   Any that the evidence supports, LOF on standardized data at k = 10 to 40 among them.
+# - `evidence` (0.5) evidence from this lab, with numbers
+# - `inspections` (0.5) what the 20 inspections would find
+#   About 2 of the 9 pieces. AUC alone does not earn it.
+# - `best` (1) an answer to "LOF is the best" that says when LOF does win
+# - `limits` (1) two reasons why your numbers may not hold on next month's glass
+#   Few outliers, settings chosen with the labels, outliers that come in groups, scores that change
+#   with the batch, another source of glass.
 
 # %% [markdown]
 # ## Who is right?

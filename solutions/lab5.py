@@ -12,12 +12,17 @@
 # - store neighborhoods of different sizes in one flat array, and compute with it;
 # - measure how time and memory grow with the data.
 #
-# Allow about 90 minutes. You need the ideas of lab 2 but none of its code, and the package SciPy.
-# The functions carry 40 points and the three written questions 10.
+# **Time.** The *core*, parts 1 to 3, is meant for one class meeting: an estimated 70 minutes. The
+# rest, parts 4 and 5, is for home: an estimated 75 minutes. Both count.
+#
+# The automatic checks give {{ points.automatic }} points, and the written answers give
+# {{ points.written }}.
 #
 # **How to work.** Fill in each function and run the check below it. `lofcheck.hint(f)` gives up
 # to three hints, and `lofcheck.example(f)` returns the arguments of the case that you get wrong.
-# Each function is marked on its own, with correct inputs, and may use the setup cell below.
+# Each function is marked on its own, with correct inputs, and may use the setup cell below. Helpers
+# and imports may stand in any cell, and you may use any installed library, unless a step says
+# otherwise. You need SciPy, and the ideas of lab 2 but none of its code.
 #
 # **The rules**
 #
@@ -26,14 +31,11 @@
 # - $k$ is from 1 to $n - 1$, and never counts the point itself. All tied points are neighbors. A
 #   copy of a point is another point, and no point occurs more than $k$ times.
 # - Numbers must agree to 9 digits, so do not round or add an epsilon.
-# - Each step is graded on small cases and on a **city** of about 5,000 points with $k = 4$. There,
-#   a call may hold at most **20 MB** at once.
-# - Speed earns no marks. A call may take 15 seconds of processor time, and on the city a minute.
-#   That is ample for Python loops over the points or their neighbors, though not for one over all
-#   25 million distances.
-#
-# **`lofcheck` cannot see a memory problem**, because its own city has only 24 points. So after each
-# check, a cell calls `rehearse`, which runs your function at full size and reports its memory.
+# - Each step is graded on small cases and on a **city** of about 5,000 points, which the check
+#   tries too. There, a call may hold at most **{{ city.megabytes }} MB** at once.
+# - Speed earns no marks. A call may take {{ limits.call_cpu_seconds }} seconds of processor time,
+#   and on the city {{ limits.call_cpu_seconds * city.patience }}. That is ample for Python loops
+#   over the points or their neighbors, though not for one over all 25 million distances.
 
 # %%
 import time
@@ -54,7 +56,7 @@ def city(n: int) -> np.ndarray:
     return rng.permutation(np.unique(np.rint(rng.normal(size=(n, 2)) * spread), axis=0))
 
 
-def rehearse(function: Callable[..., object], *arguments: object) -> None:
+def report_memory(function: Callable[..., object], *arguments: object) -> None:
     """Call a function, and report the most memory that it held at once."""
     tracemalloc.start()
     try:
@@ -62,7 +64,7 @@ def rehearse(function: Callable[..., object], *arguments: object) -> None:
         peak = tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
-    print(f"Peak memory: {peak:.1f} MB, {'within' if peak <= 20 else 'OVER'} the limit of 20 MB.")
+    print(f"Peak memory: {peak:.1f} MB.")
 
 
 # %% [markdown]
@@ -73,12 +75,12 @@ def rehearse(function: Callable[..., object], *arguments: object) -> None:
 # what share of the mask is `True`? Work it out, then see what merely creating the two costs.
 
 # %%
-rehearse(np.zeros, (5000, 5000), float)
-rehearse(np.zeros, (5000, 5000), bool)
+report_memory(np.zeros, (5000, 5000), float)
+report_memory(np.zeros, (5000, 5000), bool)
 
 # %% [markdown]
 # LOF looks at about $k$ distances for each point, and we computed $n$. So there are two things to
-# mend: **finding** the neighbors without measuring every distance, and **storing** only them.
+# fix: **finding** the neighbors without measuring every distance, and **storing** only them.
 #
 # ## 2. Finding neighbors with a k-d tree
 #
@@ -131,10 +133,6 @@ def tree_radii(points: np.ndarray, k: int) -> np.ndarray:
 # 2. Why is the first column all zeros? What does that mean for how many points you must ask for?
 # 3. Ask for one point more than k, with Manhattan distance, and keep the last column of distances.
 
-# %%
-if lofcheck.ready(tree_radii):
-    rehearse(tree_radii, city(5000), 4)
-
 # %% [markdown]
 # ## 3. Storing neighborhoods flat
 #
@@ -179,7 +177,6 @@ def neighbor_pairs(points: np.ndarray, radii: np.ndarray) -> np.ndarray:
 if lofcheck.ready(tree_radii, neighbor_pairs):
     corners = city(5000)
     radii = np.asarray(tree_radii(corners, 4))
-    rehearse(neighbor_pairs, corners, radii)
     pairs = np.asarray(neighbor_pairs(corners, radii), dtype=int)
     sizes = pd.Series(pairs[:, 0]).value_counts()
     print(f"{len(pairs):,} pairs. {(sizes > 4).mean():.0%} of the points have a tie,", end=" ")
@@ -190,18 +187,27 @@ if lofcheck.ready(tree_radii, neighbor_pairs):
 # about copies, and that 20,000 of the day's 200,000 pickups are at the same airport taxi stand.
 # With $k = 4$, about how many pairs are there, and how many bytes at 16 for each pair? How could
 # you get the same neighborhoods in far less memory?
-#
-# *3 points: the number of pairs with its reason, the memory, and a remedy that keeps every tie.*
 
-# %% [markdown] question="airport_pairs" points=3
-# **Pairs (1 point).** Each airport pickup has $k$-distance 0, and all 19,999 copies are tied. That
-# makes $20{,}000 \times 19{,}999 \approx 4 \times 10^8$ pairs. The rest have about a million.
+# %% [markdown] question="airport_pairs"
+# **Pairs.** Each airport pickup has $k$-distance 0, and all 19,999 copies are tied. That makes
+# $20{,}000 \times 19{,}999 \approx 4 \times 10^8$ pairs. The rest have about a million.
 #
-# **Memory (1 point).** About 6.4 GB. Follow through from the student's own count.
+# **Memory.** About 6.4 GB.
 #
-# **Remedy (1 point).** Store each distinct place once with its count, search among the distinct
-# places, and use the counts as weights, both toward $k$ and in the means. Cutting neighborhoods off
-# at $k$, or dropping the copies without weights, changes the neighborhoods and earns nothing.
+# **Remedy.** Store each distinct place once with its count, search among the distinct places, and
+# use the counts as weights, both toward $k$ and in the means.
+#
+# Rubric:
+# - `pairs` (1) the number of pairs, with its reason
+# - `memory` (1) the memory
+#   Follow through from the student's own count.
+# - `remedy` (1) a remedy that keeps every tie
+#   Cutting neighborhoods off at $k$, or dropping the copies without weights, earns nothing.
+
+# %% [markdown]
+# ---
+#
+# **The core ends here.** The rest of this lab is for home.
 
 # %% [markdown]
 # ## 4. Computing with pairs
@@ -239,10 +245,6 @@ def pair_reach(points: np.ndarray, radii: np.ndarray, pairs: np.ndarray) -> np.n
 # 3. Gather a radius for every pair too, and think about which column says whose. Then apply the
 #    formula to the two flat arrays, entry by entry.
 
-# %%
-if lofcheck.ready(tree_radii, neighbor_pairs, pair_reach):
-    rehearse(pair_reach, corners, radii, pairs)
-
 # %% [markdown]
 # ### Step 4: `owner_means`
 #
@@ -264,10 +266,6 @@ def owner_means(pairs: np.ndarray, values: np.ndarray) -> np.ndarray:
 # 1. A mean is a sum divided by a count, and both differ from one owner to the next.
 # 2. Look again at the line that reduces, above. What does it give without the weights?
 # 3. Reduce twice over the column of owners: once to add up the values, and once to count the pairs.
-
-# %%
-if lofcheck.ready(tree_radii, neighbor_pairs, owner_means):
-    rehearse(owner_means, pairs, np.ones(len(pairs)))
 
 # %% [markdown]
 # ### Step 5: `lof_at_scale`
@@ -294,10 +292,6 @@ def lof_at_scale(points: np.ndarray, k: int) -> np.ndarray:
 # 2. Both formulas hold a mean over N(p), so you will call owner_means twice.
 # 3. For the second mean, you have an LRD for each point but need one for each pair. Gather them
 #    with the column of neighbors.
-
-# %%
-if lofcheck.ready(lof_at_scale):
-    rehearse(lof_at_scale, city(5000), 4)
 
 # %% [markdown]
 # ## 5. Look at what you built
@@ -336,18 +330,21 @@ if lofcheck.ready(lof_at_scale):
 # what you assumed. A colleague avoids the big matrix in another way: for one point at a time,
 # compute its distances to all the others, keep the neighbors, and forget the rest. How do the
 # memory and the time of that method grow with $n$?
-#
-# *3 points: an estimate that follows from your plot, the colleague's memory, and their time.*
 
-# %% [markdown] question="ten_million" points=3
-# **Estimate (1 point).** With a tree the curve runs close to the line for $n$, as $n \log n$
-# predicts. Ten million is 50 times 200,000, so expect 50 to 100 times the last measurement: a few
-# minutes. Accept any figure that follows from the student's plot and a stated rate of growth.
+# %% [markdown] question="ten_million"
+# **Estimate.** With a tree the curve runs close to the line for $n$, as $n \log n$ predicts. Ten
+# million is 50 times 200,000, so expect 50 to 100 times the last measurement: a few minutes.
 #
-# **Memory (1 point).** One row of $n$ distances and about $nk$ pairs: it grows like $n$.
+# **Memory.** One row of $n$ distances and about $nk$ pairs: it grows like $n$.
 #
-# **Time (1 point).** All $n^2$ distances are still computed, so 50 times the points take 2,500
-# times as long. Saving memory and saving time are separate problems.
+# **Time.** All $n^2$ distances are still computed, so 50 times the points take 2,500 times as long.
+# Saving memory and saving time are separate problems.
+#
+# Rubric:
+# - `estimate` (1) an estimate that follows from your plot
+#   Computers differ. Accept any figure that follows from the plot and a stated rate of growth.
+# - `memory` (1) the colleague's memory
+# - `time` (1) the colleague's time
 
 # %% [markdown]
 # ### Where the tree stops helping
@@ -372,27 +369,31 @@ if lofcheck.ready(tree_radii):
 # **Question 3.** Use that last figure, and the picture of the boxes in part 2, to explain what
 # happens to the time. What does the same column suggest about the LOF *scores* of such data,
 # however fast they are computed? Name one thing that you would do with a table of 200 columns.
-#
-# *4 points: two for the time, one for the scores, and one for a remedy with its reason.*
 
-# %% [markdown] question="many_columns" points=4
-# **Time (2 points).** The ratio rises from about 0.04 to about 0.65: with many columns, a nearest
-# neighbor is almost as far away as any other point (1 point). The search ball then touches nearly
-# every box, so that few are skipped and the tree measures nearly all $n^2$ distances (1 point).
-# "More columns mean more arithmetic" explains only a factor of 16, and earns 1 point at most.
+# %% [markdown] question="many_columns"
+# **Time.** The ratio rises from about 0.04 to about 0.65: with many columns, a nearest neighbor is
+# almost as far away as any other point. The search ball then touches nearly every box, so that few
+# are skipped and the tree measures nearly all $n^2$ distances.
 #
-# **Scores (1 point).** When all distances are alike, so are all densities. Scores crowd around 1,
-# and a point that is odd in a few columns is hidden by the noise of the others.
+# **Scores.** When all distances are alike, so are all densities. Scores crowd around 1, and a point
+# that is odd in a few columns is hidden by the noise of the others.
 #
-# **Remedy (1 point).** Select relevant columns, project with PCA, or score several subsets of the
-# columns, since each restores the contrast between near and far. Approximate search earns the
-# point if the answer says that it helps the time only.
+# **Remedy.** Select relevant columns, project with PCA, or score several subsets of the columns,
+# since each restores the contrast between near and far.
+#
+# Rubric:
+# - `distances` (1) what the last figure says of the distances
+#   Near and far become alike.
+# - `boxes` (1) what follows for the search and its time
+#   Few boxes are skipped. "More columns mean more arithmetic" explains only a factor of 16.
+# - `scores` (1) the effect on the scores
+# - `remedy` (1) a remedy, with its reason
+#   Approximate search earns it if the answer says that it helps the time only.
 
 # %% [markdown]
 # ## Before you hand in
 #
-# Restart the kernel and run all cells. Read the summary, make sure that each `rehearse` of one of
-# your functions says "within the limit", and save.
+# Restart the kernel, run all cells, read the summary and save.
 
 # %%
 lofcheck.summary()

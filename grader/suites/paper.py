@@ -23,9 +23,11 @@ class Layout:
     neighbors: np.ndarray
 
     @classmethod
-    def of(cls, points: np.ndarray, k: int = K, manhattan: bool = True) -> "Layout":
+    def of(cls, points: np.ndarray, k: int = K, metric: str = "manhattan") -> "Layout":
         gaps = [np.abs(x[..., :, None] - x[..., None, :]) for x in np.moveaxis(points, -1, 0)]
-        distances = np.asarray(sum(gaps) if manhattan else np.hypot.reduce(gaps))
+        # The root of a whole sum is the same for tied pairs, which np.hypot does not promise.
+        straight = metric == "euclidean" and len(gaps) > 1
+        distances = np.asarray(np.sqrt(sum(gap**2 for gap in gaps)) if straight else sum(gaps))
         radii = np.sort(distances)[..., k]
         others = ~np.eye(points.shape[-2], dtype=bool)
         return cls(distances, radii, (distances <= radii[..., None]) & others)
@@ -96,14 +98,8 @@ class Recipe:
                     yield points
 
     def sift(self, points: np.ndarray) -> np.ndarray:
-        """Keep the datasets in which one point has two others tied for its last neighbor."""
-        nearest = np.sort(Layout.of(points).distances)
-        ties = nearest[..., K, None] == nearest
-        one_tie = (ties[..., K + 1].sum(axis=1) == 1) & (
-            (ties.sum(axis=2) * ties[..., K + 1]).sum(axis=1) == 2
-        )
-        points = points[one_tie & nearest[..., 1].all(axis=1)]
-
+        """Keep the datasets with one tie, which matters, one outlier and friendly scores."""
+        points = with_one_tie(points)
         layout = Layout.of(points)
         density = layout.lrds(layout.radii) if self.classic else layout.densities(layout.cardinals)
         scores = layout.scores(density) if self.classic else layout.ards(density)
@@ -114,3 +110,13 @@ class Recipe:
         *_, second, first = np.sort(layout.scores(density)).T
         one_stands_out = (first > 1.61) & (second < 1.41)
         return np.asarray(points[friendly & tie_matters & one_stands_out])
+
+
+def with_one_tie(points: np.ndarray, metric: str = "manhattan") -> np.ndarray:
+    """The datasets of distinct points in which just one has two tied for its last neighbor."""
+    nearest = np.sort(Layout.of(points, metric=metric).distances)
+    ties = nearest[..., K, None] == nearest
+    one_tie = (ties[..., K + 1].sum(axis=1) == 1) & (
+        (ties.sum(axis=2) * ties[..., K + 1]).sum(axis=1) == 2
+    )
+    return np.asarray(points[one_tie & nearest[..., 1].all(axis=1)])

@@ -1,62 +1,49 @@
-"""The personal by-hand exercises of labs 1 and 2. A student's id picks five points; k is 2.
+"""The by-hand exercises of labs 1 and 2. A student's id picks five points; k is 2.
 
-In a lab, `lofcheck.my_data("by_hand", "your id")` shows the points, and the step `by_hand` returns
-the id and three lists of five numbers. Each list is a group of the suite.
-
-`simplified_by_hand` has two columns and Manhattan distances, and `classic_by_hand` one column.
-The labs state these rules: fractions, or decimals rounded to three places; a list earns its points
-if all of it is right, or follows from the student's own list before it; two submissions with one
-id go to review.
+The answer is three lists of five numbers, and each list is a group of the suite. The labs state
+these rules: fractions, or decimals rounded to three places; a list earns its points if all of it
+is right, or follows from the student's own list before it.
 """
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-import lofref
 from lofkit.steps import (
     AnyNumbers,
-    AnyText,
-    Fields,
-    Step,
+    Case,
+    OneOf,
+    PersonalStep,
+    Shuffled,
+    Sketch,
     Student,
     Wrong,
-    answer_step,
-    normal_id,
-    pick_variant,
-    typed_numbers,
+    number_text,
 )
 
-from .paper import K, Layout, Recipe
+from .paper import K, Layout
+from .scenes import place_text
 
 NAMES = "ABCDE"
-POOL_SIZE = 400
-PLACEHOLDER_ID, SAMPLE_ID = "your id", "sample"
+POOL_SIZE = 320  # each in 120 orders
 ROUNDING = 0.0051  # the labs ask for three places, and two will do
 
 # A list of numbers, from the layout and from the list before it.
 Rule = Callable[[Layout, Any], np.ndarray]
 
 
-class Pool(Sequence[np.ndarray]):
-    """The same datasets in every course, made when first needed."""
-
-    def __init__(self, recipe: Recipe) -> None:
-        self.recipe = recipe
-
-    @functools.cached_property
-    def datasets(self) -> list[np.ndarray]:
-        return list(itertools.islice(self.recipe.datasets(np.random.RandomState(0)), POOL_SIZE))
-
-    def __len__(self) -> int:
-        return POOL_SIZE
-
-    def __getitem__(self, index: Any) -> Any:
-        return self.datasets[index]
+def pool_of(datasets: Iterable[np.ndarray]) -> np.ndarray:
+    """Datasets whose distances differ in any order of the rows, and so do their answers."""
+    pool: dict[str, np.ndarray] = {}
+    for points in datasets:
+        pool.setdefault(str(sorted(np.sort(Layout.of(points).distances).tolist())), points)
+        if len(pool) == POOL_SIZE:
+            break
+    return np.array(list(pool.values()))
 
 
 @dataclass(frozen=True)
@@ -66,6 +53,7 @@ class Column:
     key: str
     noun: str
     rule: Rule
+    method: str
     drift: float = 0
 
     def fits(self, typed: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -88,7 +76,9 @@ class Slip:
     id: str
     does: str
     question: str
-    layouts: Callable[[np.ndarray], Sequence[Layout]] = lambda points: [Layout.of(points)]
+    layouts: Callable[[np.ndarray, str], Sequence[Layout]] = lambda points, metric: [
+        Layout.of(points, metric=metric)
+    ]
     column: str = ""
     rule: Rule | None = None
 
@@ -98,44 +88,43 @@ class Slip:
 
 @dataclass(frozen=True)
 class ByHand:
-    pool: Pool
+    """`sample` are the points of the lab's solution, and `reference` gives the right lists."""
+
+    metric: str
+    datasets: Callable[[], Iterable[np.ndarray]]
+    sample: np.ndarray
     columns: Sequence[Column]
     reference: Callable[[np.ndarray], Sequence[np.ndarray]]
     slips: Sequence[Slip]
 
     @functools.cached_property
-    def step(self) -> Step:
+    def step(self) -> PersonalStep:
         five = AnyNumbers("five numbers, for A to E", [(len(NAMES),)])
-        form = Fields({"id": AnyText(), **{column.key: five for column in self.columns}})
-        step = answer_step("by_hand", form, variants=self.pool)
+        step = PersonalStep(
+            "by_hand",
+            {column.key: five for column in self.columns},
+            lambda: Shuffled(OneOf(pool_of(self.datasets()))),
+            self.sample,
+        )
         for slip in self.slips:
             step.mistake(slip.id, slip.does, slip.question, functools.partial(self.slipped, slip))
         return step
 
-    def slipped(self, slip: Slip, student_id: str = SAMPLE_ID) -> dict[str, Any]:
-        """The answer of a student who makes this one mistake."""
-        layout = slip.layouts(pick_variant(self.pool, student_id))[0]
-        answer: dict[str, Any] = {"id": student_id}
-        values = None
+    def slipped(self, slip: Slip, points: np.ndarray) -> dict[str, Any]:
+        """The lists of a student who makes this one mistake."""
+        layout, lists, values = slip.layouts(points, self.metric)[0], {}, None
         for column in self.columns:
             values = slip.rule_for(column)(layout, values)
-            answer[column.key] = values.tolist()
-        return answer
+            lists[column.key] = values.tolist()
+        return lists
 
     def judge(self, student: Student, group: str) -> None:
-        answer = student.answer(self.step)
-        if normal_id(answer["id"]) == normal_id(PLACEHOLDER_ID):
-            raise Wrong(
-                f'Put your student id in place of "{PLACEHOLDER_ID}". It picks your points.'
-            )
-        student.claim("student id", answer["id"])
-        if fault := dict(self.faults(answer)).get(group):
+        if fault := dict(self.faults(*self.step.answer(student))).get(group):
             raise fault
 
-    def faults(self, answer: dict[str, Any]) -> Iterator[tuple[str, Wrong]]:
+    def faults(self, answer: dict[str, Any], points: np.ndarray) -> Iterator[tuple[str, Wrong]]:
         """The lists that lose their points. A mistake is charged where it first shows."""
-        points = pick_variant(self.pool, answer["id"])
-        lists = [np.asarray(typed_numbers(answer[column.key])) for column in self.columns]
+        lists = [answer[column.key] for column in self.columns]
         work = list(zip(self.columns, lists, [None, *lists], strict=False))
 
         def explained(layout: Layout, slip: Slip | None = None) -> list[bool]:
@@ -146,7 +135,7 @@ class ByHand:
                 for column, typed, before in work
             ]
 
-        followed = np.array(explained(Layout.of(points)))
+        followed = np.array(explained(Layout.of(points, metric=self.metric)))
         for place, right in enumerate(self.reference(points)):
             column, typed, _ = work[place]
             fits = column.fits(typed, right)
@@ -155,25 +144,35 @@ class ByHand:
                 continue
             evidence: dict[Slip, int] = {}
             for slip in [] if is_filler else self.slips:
-                for layout in slip.layouts(points):
+                for layout in slip.layouts(points, self.metric):
                     if (lists_explained := explained(layout, slip))[place]:
                         followed |= explained(layout)
                         evidence[slip] = max(evidence.get(slip, 0), sum(lists_explained))
             likeliest = [slip for slip in evidence if evidence[slip] == max(evidence.values())]
-            yield column.key, complaint(column, int(fits.argmin()), likeliest)
+            row = int(fits.argmin())
+            text, id, does = self.working(points, column, typed, row), "", ""
+            if len(likeliest) == 1:
+                (slip,) = likeliest
+                id, does = slip.id, slip.does
+                text += f"\nYour numbers match work that {does}.\n{slip.question}"
+            picture = Case((), self.step.form, names=list(NAMES), sketch=Sketch(points * 1.0))
+            yield column.key, Wrong(text, id, does, picture, row)
+
+    def working(self, points: np.ndarray, column: Column, typed: np.ndarray, row: int) -> str:
+        """How to redo one number. It holds no right value, since a student may hand in again."""
+        places = ", ".join(map("{} = {}".format, NAMES, map(place_text, points)))
+        distances = Layout.of(points, metric=self.metric).distances[row]
+        others = itertools.filterfalse(row.__eq__, np.argsort(distances, kind="stable").tolist())
+        nearest = ", ".join(f"{NAMES[o]} {number_text(distances[o])}" for o in others)
+        return (
+            f"Your points are {places}.\n"
+            f"Look at the {column.noun} of {NAMES[row]}: you have {number_text(typed[row])}.\n"
+            f"  distances from {NAMES[row]}: {nearest}\n{column.method}"
+        )
 
 
-def complaint(column: Column, row: int, slips: Sequence[Slip]) -> Wrong:
-    """Holds no right value, since a student may hand in again."""
-    text = f"Look at the {column.noun} of {NAMES[row]}, in the points that your id picks."
-    if len(slips) != 1:
-        return Wrong(text)
-    (slip,) = slips
-    return Wrong(f"{text}\nYour numbers match work that {slip.does}.\n{slip.question}", slip.id)
-
-
-def without_tie(points: np.ndarray) -> list[Layout]:
-    layout = Layout.of(points)
+def without_tie(points: np.ndarray, metric: str) -> list[Layout]:
+    layout = Layout.of(points, metric=metric)
     columns = np.arange(len(points))
     return [
         replace(layout, neighbors=layout.neighbors & ~(layout.tied & (columns == dropped)))
@@ -181,8 +180,8 @@ def without_tie(points: np.ndarray) -> list[Layout]:
     ]
 
 
-def with_self(points: np.ndarray) -> list[Layout]:
-    layout = Layout.of(points)
+def with_self(points: np.ndarray, metric: str) -> list[Layout]:
+    layout = Layout.of(points, metric=metric)
     return [replace(layout, neighbors=layout.distances <= layout.radii[:, None])]
 
 
@@ -203,98 +202,6 @@ NEIGHBOR_SLIPS = [
         "k-too-small",
         "stops at the nearest other point",
         "Does the point itself count toward k?",
-        lambda points: [Layout.of(points, k=K - 1)],
+        lambda points, metric: [Layout.of(points, K - 1, metric)],
     ),
 ]
-
-
-def simplified_reference(points: np.ndarray) -> list[np.ndarray]:
-    result = lofref.simplified_lof(points, k=K)
-    return [result.cardinals, result.densities, result.ards]
-
-
-def classic_reference(points: np.ndarray) -> list[np.ndarray]:
-    result = lofref.lof(points, k=K)
-    return [result.k_distances, result.lrd, result.scores]
-
-
-simplified_by_hand = ByHand(
-    Pool(Recipe(classic=False, count=len(NAMES), columns=2, side=9, largest=99)),
-    [
-        Column("cardinals", "cardinal", lambda layout, _: layout.cardinals),
-        Column("densities", "density", Layout.densities),
-        Column("ards", "ARD", Layout.ards, drift=0.01),
-    ],
-    simplified_reference,
-    [
-        *NEIGHBOR_SLIPS,
-        Slip(
-            "euclidean",
-            "measures along straight lines",
-            "Which distance does this lab use?",
-            lambda points: [Layout.of(points, manhattan=False)],
-        ),
-        Slip(
-            "divides-by-k",
-            "divides by k in place of the number of neighbors",
-            "How many distances go into the mean when there is a tie?",
-            column="densities",
-            rule=lambda layout, _: K / layout.total(layout.distances),
-        ),
-        Slip(
-            "no-inverse",
-            "stops at the mean distance",
-            "Should a point with close neighbors get a large density or a small one?",
-            column="densities",
-            rule=lambda layout, cardinals: 1 / layout.densities(cardinals),
-        ),
-        Slip(
-            "upside-down",
-            "divides the neighbors' density by the point's own",
-            "Should an outlier's ARD be above 1 or below?",
-            column="ards",
-            rule=Layout.scores,
-        ),
-    ],
-)
-
-classic_by_hand = ByHand(
-    Pool(Recipe(classic=True, count=len(NAMES), columns=1, side=30, largest=99)),
-    [
-        Column("k_distances", "k-distance", lambda layout, _: layout.radii),
-        Column("lrds", "LRD", Layout.lrds),
-        Column("scores", "LOF", Layout.scores, drift=0.01),
-    ],
-    classic_reference,
-    [
-        *NEIGHBOR_SLIPS,
-        Slip(
-            "own-radius",
-            "takes the point's own k-distance into the maximum",
-            "In reach(p, o), whose radius is it?",
-            column="lrds",
-            rule=lambda layout, radii: 1 / radii,
-        ),
-        Slip(
-            "plain-distances",
-            "averages plain distances",
-            "What is reach(p, o) when p lies inside the radius of o?",
-            column="lrds",
-            rule=lambda layout, _: layout.inverse_mean(layout.distances),
-        ),
-        Slip(
-            "no-inverse",
-            "stops at the mean reachability",
-            "Should a point that is easy to reach get a large LRD or a small one?",
-            column="lrds",
-            rule=lambda layout, radii: 1 / layout.lrds(radii),
-        ),
-        Slip(
-            "upside-down",
-            "divides the point's own LRD by its neighbors'",
-            "Should an outlier's LOF be above 1 or below?",
-            column="scores",
-            rule=Layout.ards,
-        ),
-    ],
-)

@@ -3,6 +3,7 @@
 from lofkit.steps import Student
 
 from .lab1.average_relative_densities import average_relative_densities
+from .lab1.by_hand import on_paper
 from .lab1.cardinals import cardinals
 from .lab1.densities import densities
 from .lab1.distance_matrix import distance_matrix
@@ -10,15 +11,20 @@ from .lab1.flag_outliers import flag_outliers
 from .lab1.k_distances import k_distances
 from .lab1.neighborhoods import neighborhoods
 from .lab1.plot_outliers import plot_outliers
+from .lab1.prose import PROSE
 from .lab1.simplified_lof import simplified_lof
-from .personal import simplified_by_hand
+from .metric import other_metrics
 
-by_hand = simplified_by_hand.step
+__all__ = ["PROSE"]
+
+WRONG_WORDS = other_metrics(distance_matrix)
+
+by_hand = on_paper.step
 
 
 @by_hand.worth(cardinals=1, densities=1.5, ards=1.5)
 def test_by_hand(student: Student, group: str) -> None:
-    simplified_by_hand.judge(student, group)
+    on_paper.judge(student, group)
 
 
 @distance_matrix.worth(ordinary=2, edges=1)

@@ -10,8 +10,10 @@ from .lab2.lof_scores import lof_scores
 from .lab2.mean_reachability import mean_reachability
 from .lab2.reachability_distances import reachability_distances
 from .lab2.spreadsheet import spreadsheet
+from .metric import other_metrics
 
 HANDOUTS = {"lab2.xlsx": spreadsheet}
+WRONG_WORDS = other_metrics(euclidean_matrix)
 
 by_hand = on_paper.step
 

@@ -12,6 +12,9 @@ from .lab3.exact_cardinals import exact_cardinals
 from .lab3.piled_up import piled_up
 from .lab3.robust_scores import check_scores, robust_scores
 from .lab3.whole_units import check_units, whole_units
+from .metric import other_metrics
+
+WRONG_WORDS = other_metrics(piled_up)
 
 
 @whole_units.worth(ordinary=1, roundings=2, edges=1)

@@ -12,6 +12,8 @@ from .lab4.standardize import standardize
 
 __all__ = ["HANDOUTS"]
 
+WRONG_WORDS = ["Manhattan"]  # lab4/handouts.py scores by Euclidean distance
+
 
 @anomaly_ranks.worth(ordinary=2, ties=2, edges=1)
 def test_anomaly_ranks(student: Student, group: str) -> None:
@@ -25,7 +27,7 @@ def test_isolation_depths(student: Student, group: str) -> None:
 
 @one_more_point.worth(rescue=3, ripple=3)
 def test_one_more_point(student: Student, group: str) -> None:
-    judge_point(student.answer(one_more_point), group)
+    judge_point(student, group)
 
 
 @roc_auc.worth(ordinary=5, ties=3, edges=1)

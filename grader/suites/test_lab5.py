@@ -2,12 +2,16 @@
 
 from lofkit.steps import Student
 
-from .lab5.limits import check
+from .lab5.limits import CITY_PATIENCE, MEMORY_MB, check
 from .lab5.lof_at_scale import check_assembly, lof_at_scale
 from .lab5.neighbor_pairs import check_pairs, neighbor_pairs
 from .lab5.owner_means import owner_means
 from .lab5.pair_reach import pair_reach
 from .lab5.tree_radii import tree_radii
+from .metric import other_metrics
+
+PROSE = {"city": {"megabytes": MEMORY_MB, "patience": CITY_PATIENCE}}
+WRONG_WORDS = other_metrics(tree_radii)
 
 
 @tree_radii.worth(ordinary=2, ties=1, edges=1, cities=3)

@@ -1,7 +1,8 @@
 """Draw the pictures of lab 1: python solutions/figures/draw_lab1.py"""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -13,7 +14,11 @@ from PIL import Image
 import lofref
 
 INK, BLUE, ORANGE = "#333333", "#0072b2", "#d55e00"
-DIAMOND = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+TURN = np.linspace(0, 2 * np.pi, 200)
+BALLS = {
+    "manhattan": np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]),
+    "euclidean": np.column_stack([np.cos(TURN), np.sin(TURN)]),
+}
 
 
 def plane(x: tuple[int, int], y: tuple[int, int], height: float) -> Axes:
@@ -30,13 +35,15 @@ def dots(ax: Axes, points: np.ndarray, names: Sequence[str] = "") -> None:
         ax.annotate(name, (x, y), (0, 7), textcoords="offset points", ha="center", size=12)
 
 
-def neighborhood(ax: Axes, points: np.ndarray, row: int, color: str, dashes: str) -> None:
-    """The diamond of one point for k = 2, and a ring around each of its neighbors."""
-    result = lofref.simplified_lof(points, k=2)
+def neighborhood(ax: Axes, points: np.ndarray, row: int, metric: str, color: str) -> str:
+    """Draw one point's ball for k = 2 and a ring around each neighbor. Returns the radius."""
+    result = lofref.simplified_lof(points, k=2, metric=metric)
     marked = result.neighbors.mask()[row]
-    corners = points[row] + result.distance_matrix()[row, marked].max() * DIAMOND
+    radius = result.distance_matrix()[row, marked].max()
+    corners, dashes = points[row] + radius * BALLS[metric], "--" if color == ORANGE else "-"
     ax.add_patch(Polygon(corners, facecolor=(color, 0.08), edgecolor=color, linestyle=dashes))
     ax.scatter(points[marked, 0], points[marked, 1], s=110, facecolor="none", edgecolor=color)
+    return f"{round(radius, 2):g}"
 
 
 def local() -> Axes:
@@ -56,23 +63,23 @@ def seven() -> Axes:
     return ax
 
 
-def neighborhoods() -> Axes:
+def neighborhoods(metric: str) -> Axes:
     ax = plane((-3, 15), (-4, 13), 4.8)
     points = lofref.datasets.load("seven_points").to_numpy()
     dots(ax, points, ["A", "B", "", "D", "E", "F", "G"])
     ax.annotate("C", points[2], (-10, -16), textcoords="offset points", ha="center", size=12)
-    neighborhood(ax, points, 0, ORANGE, "--")
-    neighborhood(ax, points, 3, BLUE, "-")
-    ax.text(6, -1.5, "around A: radius 5.1", color=ORANGE, size=11)
-    ax.text(6.9, 3.9, "around D: radius 1.3", color=BLUE, size=11)
+    for name, row, color, x, y in (("A", 0, ORANGE, 6, -1.5), ("D", 3, BLUE, 6.9, 3.9)):
+        radius = neighborhood(ax, points, row, metric, color)
+        ax.text(x, y, f"around {name}: radius {radius}", color=color, size=11)
     return ax
 
 
-def ties() -> Axes:
+def ties(metric: str) -> Axes:
     ax = plane((0, 10), (0, 6), 3.2)
-    points = np.array([(3, 3), (3, 2), (1, 3), (4, 4), (5, 3), (7, 1), (8, 5)])
+    third = (4, 4) if metric == "manhattan" else (4.2, 4.6)
+    points = np.array([(3, 3), (3, 2), (1, 3), third, (5, 3), (7, 1), (8, 5)])
     dots(ax, points, "P")
-    neighborhood(ax, points, 0, ORANGE, "--")
+    neighborhood(ax, points, 0, metric, ORANGE)
     ax.text(5.7, 2.6, "k = 2\nk-distance 2\ncardinal 4", size=11)
     ax.set(xticks=range(11), yticks=range(7), axisbelow=True)
     ax.grid(color="#e6e6e6")
@@ -80,7 +87,10 @@ def ties() -> Axes:
 
 
 def main() -> None:
-    pictures = {"local": local, "seven": seven, "neighborhoods": neighborhoods, "ties": ties}
+    pictures: dict[str, Callable[[], Axes]] = {"local": local, "seven": seven}
+    for metric in BALLS:
+        pictures[f"neighborhoods-{metric}"] = partial(neighborhoods, metric)
+        pictures[f"ties-{metric}"] = partial(ties, metric)
     for name, draw in pictures.items():
         draw()
         png = io.BytesIO()

@@ -1,6 +1,7 @@
 """Draw lab 4's pictures, and store the Isolation Forest scores that its handouts hold."""
 
 import io
+import sys
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -12,7 +13,11 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import lofref
-from lofkit.suites.lab4 import handouts  # type: ignore[import-not-found]
+
+# The suites of this course, or of this checkout.
+ROOT = Path(__file__).resolve().parents[2]
+sys.path[:0] = [str(ROOT), str(ROOT / "grader")]
+from suites.lab4 import handouts  # noqa: E402
 
 BLUE, ORANGE, GRAY = "#0072b2", "#d55e00", "#777777"
 

@@ -1,7 +1,6 @@
 """Lab 3's faulty programs behave like the real tools that they stand for."""
 
 import json
-import runpy
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.testing import assert_allclose
 from sklearn.neighbors import LocalOutlierFactor
 
 import lofref
+from lofkit.suites.extras.samples import SOLVERS
 from lofkit.suites.lab3 import faulty
 
 TESTS = Path(__file__).parents[1]
@@ -32,7 +32,9 @@ def scikit_learn(points, k):
 
 @recorded(lambda case: "undefined-input" not in case["why"])
 def test_the_search_runs_off_exactly_where_r_crashed_that_way(points, k, case):
-    assert faulty.runs_past_last_row(points, k) == ("crash-tie-reaches-last-row" in case["why"])
+    assert faulty.runs_past_last_row(points, k).any() == (
+        "crash-tie-reaches-last-row" in case["why"]
+    )
 
 
 @recorded(lambda case: case["why"] in ([], ["self-counted-as-neighbor"]))
@@ -73,12 +75,10 @@ def test_without_ties_row_order_changes_nothing():
 
 
 def accepted(step):
-    """The inputs that earn full marks in the answers test."""
-    for source in runpy.run_path(TESTS / "labs/answers_lab3.py")["RIGHT"][step]:
-        namespace = {"np": np}
-        exec(source, namespace)
-        answer = namespace[step]()
-        yield np.reshape(answer["points"], (len(answer["points"]), -1)), int(answer["k"])
+    """Inputs that earn full marks in test_personal_tasks.py."""
+    for own in ({"P": 100, "Q": 749}, {"P": 399, "Q": 450}):
+        answer = SOLVERS["lab3"][step](own)
+        yield np.array(answer["points"]), answer["k"]
 
 
 def test_an_accepted_input_makes_the_real_scikit_learn_miss_an_outlier():

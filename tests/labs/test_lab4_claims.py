@@ -58,19 +58,10 @@ def test_adding_six_makes_twelve_the_outlier_among_the_same_neighbors():
     assert np.flatnonzero(after.neighbors.mask()[-1]).tolist() == [4, 5]
 
 
-def test_thirteen_ripples_from_twelve_through_eight_to_seven():
-    after = lofref.lof([*SIX, 13], k=2)
-    assert (after.k_distances[5], after.lrd[4], after.scores[3]) == approx((4, 1 / 4, 11 / 6))
-
-
-def test_the_whole_numbers_that_the_notes_list_for_one_more_point():
-    results = {x: lofref.lof([*SIX, x], k=2) for x in range(-100, 101)}
-    assert [x for x, after in results.items() if after.scores[3] < 0.95] == [9, 10]
-    assert [
-        x
-        for x, after in results.items()
-        if abs(after.scores[3] - 16 / 9) > 0.01 and not after.neighbors.mask()[3, -1]
-    ] == [1, 2, 12, 13, 14, 15, 16]
+def test_six_reaches_twelve_through_the_densities_of_seven_and_eight():
+    after = lofref.lof([*SIX, 6], k=2)
+    assert after.lrd[3:6] == approx([1 / 2, 2 / 3, 2 / 9])
+    assert after.scores[5] == approx(21 / 8)
 
 
 def test_the_local_detectors_win_on_two_clusters():

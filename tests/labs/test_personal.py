@@ -1,21 +1,37 @@
-"""The personal exercises, against exact arithmetic and over the whole pool."""
+"""The by-hand exercises, against exact arithmetic and over the whole pool."""
 
-import hashlib
+import contextlib
 import itertools
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from lofkit.judge.student import Student
-from lofkit.lofcheck.values import plain
-from lofkit.steps import Wrong, pick_variant
-from lofkit.suites.personal import POOL_SIZE, classic_by_hand, simplified_by_hand
+from lofkit.lofcheck.personal import Personal
+from lofkit.lofcheck.values import Raised, plain
+from lofkit.steps import Wrong
+from lofkit.suites.lab1.by_hand import on_paper as simplified_by_hand
+from lofkit.suites.lab2.by_hand import on_paper as classic_by_hand
+from lofkit.suites.personal import POOL_SIZE
 
 
-@pytest.fixture(params=[simplified_by_hand, classic_by_hand], ids=["simplified", "classic"])
+@pytest.fixture(
+    scope="module", params=[simplified_by_hand, classic_by_hand], ids=["simplified", "classic"]
+)
 def exercise(request):
+    step = request.param.step
+    step.use(Personal(step.choices(), request.param.sample, "a key"))
     return request.param
+
+
+def pool_of(exercise):
+    return exercise.step.form.personal.choices.items.options
+
+
+def points_of(exercise, student_id):
+    return exercise.step.form.personal.data(student_id)
 
 
 def on_paper(exercise, points, first=None, second=None, keep=lambda value: value):
@@ -57,12 +73,12 @@ def losses(exercise, answer):
 
 
 def students(exercise, count):
-    return [(f"s{n}", pick_variant(exercise.pool, f"s{n}")) for n in range(count)]
+    return [(f"s{n}", points_of(exercise, f"s{n}")) for n in range(count)]
 
 
 def test_every_dataset_is_distinct_and_has_one_tie_and_friendly_fractions(exercise):
-    assert len({points.tobytes() for points in exercise.pool}) == POOL_SIZE
-    for points in exercise.pool:
+    assert len({points.tobytes() for points in pool_of(exercise)}) == POOL_SIZE
+    for points in pool_of(exercise):
         assert points.dtype.kind == "i"
         assert len(np.unique(points, axis=0)) == 5
         assert sorted(on_paper(simplified_by_hand, points)[0]) == [2, 2, 2, 2, 3]
@@ -79,13 +95,17 @@ def test_a_pool_has_over_a_hundred_shapes_whatever_the_scale_and_row_order(exerc
         table //= np.gcd.reduce(table.ravel())
         return min(each.tobytes() for each in table[orders[:, :, None], orders[:, None]])
 
-    assert len(set(map(shape, exercise.pool))) > 100
+    assert len(set(map(shape, pool_of(exercise)))) > 100
 
 
-def test_the_pools_never_change():
-    """Released labs hold the pools, so a change would mark students on other points."""
-    pools = [np.array(list(each.pool)).tolist() for each in (simplified_by_hand, classic_by_hand)]
-    assert hashlib.sha256(str(pools).encode()).hexdigest()[:12] == "4559f1cd0191"
+def test_250_ids_get_at_least_245_datasets_and_answers_under_any_key(exercise):
+    choices = exercise.step.form.personal.choices
+    courses = [
+        [Personal(choices, key=key).data(f"s{n}") for n in range(250)] for key in map(str, range(8))
+    ]
+    for datasets in courses:
+        assert len({str(on_paper(exercise, points)) for points in datasets}) >= 245
+    assert sum(map(np.array_equal, *courses[:2])) <= 1
 
 
 @pytest.mark.parametrize("places", [None, 2, 3])
@@ -119,8 +139,8 @@ def test_a_second_slip_is_charged_too(exercise):
 
 
 def test_known_mistakes_are_named_and_cost_one_list(exercise):
-    for slip, (student_id, _) in itertools.product(exercise.slips, students(exercise, 30)):
-        answer = exercise.slipped(slip, student_id)
+    for slip, (student_id, points) in itertools.product(exercise.slips, students(exercise, 30)):
+        answer = {"id": student_id, **exercise.slipped(slip, points)}
         lost = losses(exercise, answer)
         assert next(iter(lost.values())) == slip.id
         # A list that a mistake makes constant earns nothing, like any other constant.
@@ -136,13 +156,52 @@ def test_constants_earn_nothing(exercise, value):
             assert len(losses(exercise, answer_of(exercise, student_id, lists))) == 3
 
 
-def test_the_placeholder_earns_nothing_and_claims_nothing(exercise):
-    lists = on_paper(exercise, pick_variant(exercise.pool, "your id"))
-    student = student_with(answer_of(exercise, "Your ID", lists))
-    for column in exercise.columns:
-        with pytest.raises(Wrong, match="Put your student id"):
-            exercise.judge(student, column.key)
-    assert student.claims == {}
+@pytest.mark.parametrize("given", ["your id", "Your ID", "<your id>", "", "sample", " Sample "])
+def test_the_sample_and_the_placeholder_earn_nothing_and_fail_the_check(exercise, given):
+    answer = answer_of(exercise, given, on_paper(exercise, points_of(exercise, given)))
+    assert len(losses(exercise, answer)) == 3
+    assert (
+        "our student id" in (text := exercise.step.form.miss(plain(answer)).text) or "own" in text
+    )
+
+
+def test_a_student_number_needs_no_quotes(exercise):
+    lists = on_paper(exercise, points_of(exercise, "4711"))
+    assert losses(exercise, answer_of(exercise, 4711, lists)) == {}
+
+
+@pytest.mark.parametrize("blank", [..., "", pd.DataFrame({"x": range(5), "y": range(5)})])
+def test_the_marks_of_the_template_are_named(exercise, blank):
+    """In a notebook `_` is the last output, and in a script it is not defined."""
+    answer = plain(answer_of(exercise, "s1", [[blank] * 5] * 3))
+    for result in (answer, Raised("NameError", "name '_' is not defined")):
+        assert "Replace each `...` or `_`" in exercise.step.form.miss(result).text
+
+
+def test_a_roster_allows_the_ids_of_the_student_and_the_group(exercise):
+    def judged(given):
+        lists = on_paper(exercise, points_of(exercise, given))
+        student = student_with(answer_of(exercise, given, lists))
+        student.own_ids = frozenset(["ann", "Bo"])
+        with contextlib.suppress(Wrong):
+            exercise.judge(student, exercise.columns[0].key)
+            return True, student.notes, student.claims
+        return False, student.notes, student.claims
+
+    assert judged("ANN") == judged("bo") == (True, [], {})
+    note = "The id in by_hand, cy, is not this student's or their group's."
+    assert judged("cy") == (False, [note], {})
+
+
+def test_feedback_shows_the_points_and_the_working_but_no_right_value(exercise):
+    first, second, third = on_paper(exercise, exercise.sample)
+    student = student_with(answer_of(exercise, "sample", [first, second, [*third[:4], 7]]))
+    student.own_ids = frozenset(["sample"])
+    with pytest.raises(Wrong, match="of E: you have 7") as wrong:
+        exercise.judge(student, exercise.columns[2].key)
+    assert "Your points are A = " in str(wrong.value)
+    assert "distances from E: D 4, C 6, B 7, A 8" in str(wrong.value)
+    assert str(third[4]) not in str(wrong.value)
 
 
 def test_the_id_is_claimed_in_any_spelling_even_by_a_wrong_answer(exercise):

@@ -3,10 +3,11 @@
 import ast
 import base64
 import hashlib
+import itertools
 import mimetypes
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from nbformat import NotebookNode, v4
 
 from lofkit.built import build_stamp
 from lofkit.errors import UserError
+from lofkit.marking.rubric import Rubric, parse_rubric
+from lofkit.read.work import check_cell
 
 MARKS = {"step", "hints", "question", "points", "lines_to_next_cell"}
 SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.DOTALL)
@@ -54,9 +57,38 @@ class Master:
             del sys.modules["lofcheck"]
         return namespace
 
-    def notebook(self, points: dict[str, float]) -> NotebookNode:
-        """With the solutions in, as nbgrader's generate_assignment wants it."""
-        cells = [made for cell in self.cells for made in self.notebook_cells(cell, points)]
+    def prompts(self) -> dict[str, NotebookNode]:
+        """For each step and question, the prose right before it, if there is some."""
+        return {
+            name: before
+            for before, cell in itertools.pairwise(self.cells)
+            if (name := cell.metadata.get("step") or cell.metadata.get("question"))
+            and before.cell_type == "markdown"
+            and not before.metadata.keys() & {"hints", "question"}
+        }
+
+    def rubric(self, question: str) -> Rubric:
+        return parse_rubric(question, self.marked("question")[question].source)
+
+    def question_points(self, question: str) -> float:
+        rubric = self.rubric(question)
+        return rubric.points if rubric.items else self.marked("question")[question].metadata.points
+
+    def notebook(self, points: Mapping[str, float], rules: Mapping[str, str]) -> NotebookNode:
+        """With the solutions in, as nbgrader's generate_assignment wants it.
+
+        `rules` has a paragraph to end the prompt of some steps.
+        """
+        cells: list[NotebookNode] = []
+        prompts, rubrics = self.prompts(), {q: self.rubric(q) for q in self.marked("question")}
+        endings = {name: rubric.summary() for name, rubric in rubrics.items() if rubric.items}
+        for cell in self.cells:
+            name = cell.metadata.get("step") or cell.metadata.get("question")
+            if ending := endings.get(name) or rules.get(name):
+                if name not in prompts:
+                    cells.append(v4.new_markdown_cell("", id=f"given-{name}"))
+                cells[-1].source = f"{cells[-1].source}\n\n{ending}".lstrip()
+            cells += self.notebook_cells(cell, points)
         seen: set[str] = set()
         for cell in cells:
             while cell.id in seen:
@@ -66,13 +98,13 @@ class Master:
         return v4.new_notebook(cells=cells, metadata=metadata | {"lofkit": build_stamp(self.path)})
 
     def notebook_cells(
-        self, cell: NotebookNode, points: dict[str, float]
+        self, cell: NotebookNode, points: Mapping[str, float]
     ) -> Iterator[NotebookNode]:
         if name := cell.metadata.get("step"):
             yield graded_cell("code", name, cell.source, solution=True)
-            yield graded_cell("code", f"check_{name}", f"lofcheck.check({name})", points[name])
+            yield graded_cell("code", check_cell(name), f"lofcheck.check({name})", points[name])
         elif name := cell.metadata.get("question"):
-            yield graded_cell("markdown", name, cell.source, cell.metadata.points, solution=True)
+            yield graded_cell("markdown", name, cell.source, points[name], solution=True)
         elif "hints" not in cell.metadata:
             id = f"given-{hashlib.sha256(cell.source.encode()).hexdigest()[:8]}"
             if cell.cell_type == "code":
@@ -118,8 +150,12 @@ def read_master(path: Path) -> Master:
     return master
 
 
+def cell_name(cell: NotebookNode) -> str:
+    return "the cell that starts " + repr(cell.source.strip().partition("\n")[0][:60])
+
+
 def flaw(cell: NotebookNode, name: Any, taken: set[str]) -> str:
-    which = "the cell that starts " + repr(cell.source.strip().partition("\n")[0][:60])
+    which = cell_name(cell)
     if marks := cell.metadata.get("incorrectly_encoded_metadata"):
         return f'cannot read the marks {marks!r}. Write them like question="why" points=3'
     if unknown := set(cell.metadata) - MARKS:
@@ -135,9 +171,18 @@ def flaw(cell: NotebookNode, name: Any, taken: set[str]) -> str:
     if not re.fullmatch(r"[A-Za-z]\w{0,50}", str(name), re.ASCII) or name in taken:
         return f"{name!r} is used twice, or is not a name of letters, digits and underscores."
     if "question" in cell.metadata:
-        has_points = type(cell.metadata.get("points")) in (int, float)
-        is_sound = has_points and cell.cell_type == "markdown"
-        return "" if is_sound else f'write # %% [markdown] question="{name}" points=N'
+        return question_flaw(cell, name)
     if f"\ndef {name}(" not in f"\n{cell.source}" or not SOLUTION.search(cell.source):
         return f"the step {name} needs `def {name}(`, then ### BEGIN SOLUTION and ### END SOLUTION."
+    return ""
+
+
+def question_flaw(cell: NotebookNode, name: str) -> str:
+    rubric, points = parse_rubric(name, cell.source), cell.metadata.get("points")
+    if cell.cell_type != "markdown" or not (rubric.items or type(points) in (int, float)):
+        return f'write # %% [markdown] question="{name}", and give it a rubric or points=N'
+    if rubric.items and points not in (None, rubric.points):
+        return f"the rubric of {name} sets its points. Remove points={points}."
+    if rubric.items and "BEGIN SOLUTION" in cell.source:
+        return f"remove ### BEGIN SOLUTION from {name}: students would get the rest of the cell."
     return ""

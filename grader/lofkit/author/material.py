@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lofkit.author.init import lay_out
+from lofkit.author.personal_data import NO_SEED, data_file, data_text, kept_data
 from lofkit.course import Course
-from lofkit.run.confine import best_confinement
+from lofkit.files import write_atomically
+from lofkit.run.support import best_confinement
 from lofkit.settings import Settings
 
 LITTER = shutil.ignore_patterns("__pycache__", ".*")
@@ -31,6 +33,10 @@ class Material:
         course = Course.open(folder)
         return cls(course.solutions, course.suites, course.root / "release", course)
 
+    @property
+    def standalone(self) -> Path:
+        return self.released.with_name("standalone")
+
     @contextlib.contextmanager
     def trial_course(self, labs: Sequence[str]) -> Iterator[Course]:
         """A copy to build and try, so that the real course is left as it is."""
@@ -38,5 +44,10 @@ class Material:
             trial = lay_out(Path(folder), self.solutions, self.suites, labs)
             # A suite may import another lab's.
             shutil.copytree(self.suites, trial.suites, dirs_exist_ok=True, ignore=LITTER)
-            settings = self.course.settings if self.course else Settings(seed="a checkout has none")
+            if self.course:
+                for lab in trial.labs():
+                    write_atomically(
+                        data_file(lab), data_text(kept_data(self.course.lab(lab.name)))
+                    )
+            settings = self.course.settings if self.course else Settings(seed=NO_SEED)
             yield replace(trial, settings=replace(settings, confinement=best_confinement()))

@@ -1,9 +1,12 @@
 """Proving a lab sound. Each check yields the problems that it finds."""
 
+import builtins
 import contextlib
+import inspect
 import os
+import pkgutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -16,20 +19,27 @@ from lofkit.author.build import build
 from lofkit.author.leaks import leaks, secrets_of
 from lofkit.author.master import read_master
 from lofkit.author.material import Material
+from lofkit.author.prose import contradictions, filled_in
+from lofkit.author.standalone import standalone_path
 from lofkit.course import Lab
 from lofkit.judge.grader import SubmissionGrader
-from lofkit.judge.step import Mistake
+from lofkit.judge.personal import PersonalStep
+from lofkit.judge.step import Mistake, Step
 from lofkit.judge.student import Student
 from lofkit.judge.suite import SuiteFault, load_suite
 from lofkit.lofcheck.calls import Caller, Calls
-from lofkit.lofcheck.diagnose import PAPER_SIZE, answers, counterexample, probe, recognize
-from lofkit.lofcheck.exercise import Exercise
+from lofkit.lofcheck.diagnose import PAPER_SIZE, counterexample, probe, recognize
+from lofkit.lofcheck.exercise import Exercise, answers
 from lofkit.lofcheck.runtime.canvas import Canvas
-from lofkit.lofcheck.runtime.perform import local_caller, stand_in
+from lofkit.lofcheck.runtime.forbidden import compiled_routine
+from lofkit.lofcheck.runtime.perform import local_caller
+from lofkit.lofcheck.runtime.stand_ins import StandIn
+from lofkit.read.work import check_cell
 from lofkit.run.canary import prove_confinement
 from lofkit.run.forkserver import ForkServer
 
 HINTS = 3
+TRIAL_IDS = [f"trial-{number}" for number in range(10)]
 
 
 def verify(lab: Lab, material: Material) -> tuple[list[str], str]:
@@ -60,15 +70,47 @@ def suite_problems(grader: SubmissionGrader) -> Iterator[str]:
             if len(exercise.hints) != HINTS:
                 yield f"{name} has {len(exercise.hints)} hints. Give it {HINTS}."
             yield from memorizing_pays(grader, exercise)
+            yield from (f"{name}: {text}" for text in map(forbid_problem, step.forbid) if text)
             for mistake in step.mistakes:
                 for number, spelling in enumerate(mistake.spellings, start=1):
-                    caller = local_caller({name: spelling}, canvas)
-                    if problem := mistake_problem(grader, exercise, mistake, caller):
+                    for answer in answers_of(step, spelling):
+                        caller = local_caller({name: answer}, canvas)
+                        if not (problem := mistake_problem(grader, exercise, mistake, caller)):
+                            break
+                    else:
                         yield f"{name}: the mistake {mistake.id} (spelling {number}) {problem}."
     except SuiteFault as fault:
         yield f"{grader.lab.suite.name}: {fault.for_author}"
     finally:
         canvas.close()
+
+
+def answers_of(step: Step, spelling: Callable[..., Any]) -> list[Callable[..., Any]]:
+    """A personal step's mistake takes a student's data. On some data it may be like another."""
+    if not isinstance(step, PersonalStep):
+        return [spelling]
+
+    def answer(student_id: str) -> Callable[[], Any]:
+        return lambda: {"id": student_id, **spelling(step.form.personal.data(student_id))}
+
+    return list(map(answer, TRIAL_IDS))
+
+
+def forbid_problem(name: str) -> str:
+    """A name that is mistyped, or that cannot be watched, would forbid nothing."""
+    try:
+        found = pkgutil.resolve_name(f"builtins.{name}" if name in vars(builtins) else name)
+    except (ImportError, AttributeError, ValueError):
+        return f"there is no {name} to forbid. Write its full name, such as numpy.linalg.norm."
+    inner = inspect.unwrap(found)
+    if inspect.ismodule(found):
+        return "" if found.__name__ == name else f"forbid {name} as {found.__name__}."
+    runs_python = inspect.isfunction(inner.__init__ if inspect.isclass(inner) else inner)
+    if not (runs_python or compiled_routine(name)):
+        return f"{name} is compiled code whose calls cannot be seen, so it cannot be forbidden."
+    if runs_python and inner.__name__ != name.rpartition(".")[2]:
+        return f"{name} is another name for {inner.__name__}. Forbid it by that name."
+    return ""
 
 
 def marks(grader: SubmissionGrader, name: str, caller: Caller) -> dict[str, Any]:
@@ -95,7 +137,7 @@ def mistake_problem(
 
 def memorizing_pays(grader: SubmissionGrader, exercise: Exercise) -> Iterator[str]:
     """Code that knows only the public answers must fail every group."""
-    remembered = stand_in(lambda *arguments: None, answers(exercise.probes))
+    remembered = StandIn(lambda *arguments: None, answers(exercise.probes))
 
     def recall(calls: Calls) -> list[Any]:
         return [remembered(*arguments) for arguments in calls.arguments]
@@ -107,9 +149,13 @@ def memorizing_pays(grader: SubmissionGrader, exercise: Exercise) -> Iterator[st
 
 def release_problems(grader: SubmissionGrader, material: Material) -> Iterator[str]:
     lab, released = grader.lab, material.released / grader.lab.name
-    master, seed = read_master(lab.master), lab.course.settings.seed
-    secrets = list(secrets_of(master, material.solutions, grader.suite, seed))
-    yield from dict.fromkeys([*leaks(lab.release, secrets), *leaks(released, secrets)])
+    settings = lab.course.settings
+    master = filled_in(read_master(lab.master), grader.suite, settings.limits)
+    yield from contradictions(master, grader.suite)
+    secrets = list(secrets_of(master, material.solutions, grader.suite, settings.seed))
+    files = [*sorted(lab.release.rglob("*")), *sorted(released.rglob("*"))]
+    files += [standalone_path(lab), material.standalone / lab.notebook]
+    yield from dict.fromkeys(leaks(files, secrets))
     if stale := [
         path.name for path in sorted(lab.release.iterdir()) if differs(path, released / path.name)
     ]:
@@ -142,5 +188,5 @@ def run_notebook(lab: Lab, solved: bool) -> list[str]:
         f"In a kernel, {which} fails a check: {output.text.splitlines()[0]}"
         for cell in notebook.cells
         for output in cell.get("outputs", [])
-        if cell.id.startswith("check_") and output.get("name") == "stderr"
+        if cell.id.startswith(check_cell("")) and output.get("name") == "stderr"
     ]

@@ -19,7 +19,8 @@ SOLUTION_IDS = frozenset([SAMPLE_ID])  # the `own_ids` under which a lab's solut
 class PersonalStep(Step):
     """A typed answer to a task that the student's id sets. Its test judges the values.
 
-    `choices()` gives what an id picks from, and is called only when the lab is built.
+    `choices()` gives what an id picks from, and is called only when the lab is built. With
+    `was_shared`, the test also judges answers to older copies, whose data is None.
     """
 
     def __init__(
@@ -29,9 +30,10 @@ class PersonalStep(Step):
         choices: Callable[[], Any],
         sample: Any,
         rules: Callable[..., Any] | None = None,
+        was_shared: bool = False,
     ) -> None:
         super().__init__(name, lambda _: Case((), self.form), {"form": Group([None])})
-        self.form_only, self.choices = True, choices
+        self.form_only, self.choices, self.was_shared = True, choices, was_shared
         self.form = OwnAnswer(fields, Personal(None, sample), rules and satisfies(rules))
 
     def use(self, personal: Personal) -> None:
@@ -50,7 +52,7 @@ class PersonalStep(Step):
             if self.form.personal.choices is None and normal_id(student_id) != SAMPLE_ID:
                 raise RuntimeError(f"the personal data of {self.name} has not been loaded")
         if miss := self.form.form_mismatch(result):
-            raise Wrong(miss.text)
+            raise Wrong(miss.text, "breaks-a-rule", "returns an answer that breaks a stated rule")
         return self.form.read(result), self.form.data(result)
 
 
@@ -62,10 +64,12 @@ def require_own_id(student: Student, step: str, student_id: str) -> None:
             student.notes.append(f"Its steps give different student ids: {first} and {given}.")
         student.claim("student id", first)
     elif given not in map(normal_id, student.own_ids):
-        student.notes.append(f"{step} gives the id {given}, which the roster has not for it.")
+        student.notes.append(f"The id in {step}, {given}, is not this student's or their group's.")
         raise Wrong(
-            f'The id "{given}" is not yours or your group\'s on the class list, so this answer is '
-            "to another task than yours. Your instructor has been asked to look."
+            f'The class list has another id for you than "{given}", so this answers another task '
+            "than yours. Your instructor has been asked to look.",
+            "other-id",
+            "gives an id that the roster does not allow",
         )
 
 

@@ -42,6 +42,10 @@ class Equal(Expectation):
     value: Any
     tolerance: float = 1e-9
 
+    def __post_init__(self) -> None:
+        if isinstance(self.value, Mapping):  # a Counter could not be stored
+            object.__setattr__(self, "value", dict(self.value))
+
     def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         if result is None and self.value is not None:
             return Mismatch(f"Your function returned {result_text(result)}.")
@@ -73,7 +77,7 @@ class Equal(Expectation):
         if isinstance(yours, (int, float)) and isinstance(expected, float):
             both_nan = math.isnan(yours) and math.isnan(expected)
             return both_nan or math.isclose(yours, expected, rel_tol=self.tolerance)
-        return bool(yours == python_value(plain(expected)))
+        return not isinstance(yours, (Table, Drawing)) and yours == python_value(plain(expected))
 
     def dict_difference(self, yours: dict[str, Any], expected: Any, place: str) -> str:
         keys = {next(iter(plain({key: None}))): key for key in expected}  # a result's are text

@@ -18,7 +18,11 @@ PUBLIC_KEY = "public"  # of labs that are built outside any course
 class OneOf:
     """One of the options."""
 
-    options: Sequence[Any]
+    options: Any
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.options, np.ndarray):  # a range could not be stored
+            object.__setattr__(self, "options", list(self.options))
 
 
 @dataclass(frozen=True)

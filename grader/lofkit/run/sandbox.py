@@ -79,11 +79,9 @@ class Sandbox:
             self.meter.check_scratch()
         except Stop as stop:
             self.stop(calls.name, stop)
-            if is_late := isinstance(stop, TooSlow):
+            if isinstance(stop, TooSlow):
                 self.history.too_slow.add(calls.name)
-            stopped = Stopped(
-                str(stop), out_of_memory=isinstance(stop, OutOfMemory), out_of_time=is_late
-            )
+            stopped = Stopped(str(stop), out_of_memory=isinstance(stop, OutOfMemory))
             results = [*results[: len(calls.arguments) - 1], stopped]
         return results
 

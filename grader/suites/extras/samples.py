@@ -1,11 +1,20 @@
 """The sample class of `lofkit demo`: for each student, the cells of lab 1 that differ from ours."""
 
+import functools
+from collections.abc import Callable
+from pathlib import Path
 from textwrap import dedent
+from typing import Any
 
 from lofkit.course import Lab
-from lofkit.steps import pick_variant
+from lofkit.lofcheck.exercise import Exercises
+from lofkit.lofcheck.personal import Personal
 
-from ..personal import simplified_by_hand
+from ..lab1 import by_hand as lab1
+from ..lab2 import by_hand as lab2
+from ..lab3.counterexamples import placed
+from ..lab4.one_more_point import answering
+from ..personal import ByHand
 
 MISTAKES: dict[str, dict[str, str]] = {
     "sample-right": {},
@@ -69,35 +78,49 @@ WRITTEN = {
     "smaller. The ARDs stay, because the factor cancels.",
 }
 
-
-def by_hand(student_id: str) -> str:
-    """A right answer for the points that this id picks."""
-    lists = simplified_by_hand.reference(pick_variant(simplified_by_hand.pool, student_id))
-    cardinals, densities, ards = (values.round(3).tolist() for values in lists)
-    return f"""
-        def by_hand():
-            return {{
-                "id": "{student_id}",
-                "cardinals": {cardinals},
-                "densities": {densities},
-                "ards": {ards},
-            }}
-        """
-
-
-SAMPLES: dict[str, dict[str, str]] = {
-    student_id: {
-        name: dedent(source).strip()
-        for name, source in {"by_hand": by_hand(student_id), **WRITTEN, **cells}.items()
-    }
-    for student_id, cells in MISTAKES.items()
+SAMPLES = {
+    student: {name: dedent(source).strip() for name, source in (WRITTEN | cells).items()}
+    for student, cells in MISTAKES.items()
 }
+
+
+def on_paper(exercise: ByHand) -> Callable[[Any], dict[str, Any]]:
+    keys = [column.key for column in exercise.columns]
+    return lambda points: {
+        key: values.round(3).tolist()
+        for key, values in zip(keys, exercise.reference(points), strict=True)
+    }
+
+
+# For each personal step, a right answer from a student's data.
+SOLVERS: dict[str, dict[str, Callable[[Any], dict[str, Any]]]] = {
+    "lab1": {"by_hand": on_paper(lab1.on_paper)},
+    "lab2": {"by_hand": on_paper(lab2.on_paper)},
+    "lab3": {
+        "break_row_order": placed([0, 1, -1, 1.25], 1),
+        "break_epsilon": placed([0, 1, 1.1], 1, power=-14),
+        "break_columns": placed([(0, 0, 9), (1, 0, 0), (2, 0, 0)], 1),
+        "break_last_row": placed([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], 1),
+        "break_own_neighbor": placed([0, 1, 0, 1.125, 1.25], 2),
+    },
+    "lab4": {"one_more_point": answering("rescue", "ripple")},
+}
+
+
+@functools.lru_cache(maxsize=8)
+def data_in(built: Path, changed: int) -> dict[str, Personal]:
+    return Exercises(built).personal
 
 
 def personal_answers(lab: Lab, student_id: str) -> dict[str, str]:
     """The cells that answer a built lab's personal steps rightly for this id."""
-    return {"by_hand": dedent(by_hand(student_id)).strip()} if lab.name == "lab1" else {}
+    built = lab.source / "lofcheck.json"
+    answers = {
+        step: {"id": student_id, **SOLVERS[lab.name][step](personal.data(student_id))}
+        for step, personal in data_in(built, built.stat().st_mtime_ns).items()
+    }
+    return {step: f"def {step}():\n    return {answer!r}" for step, answer in answers.items()}
 
 
 def sample_class(lab: Lab) -> dict[str, dict[str, str]]:
-    return SAMPLES
+    return {student: personal_answers(lab, student) | cells for student, cells in SAMPLES.items()}

@@ -8,10 +8,10 @@ from ..formulas import mean, overwriting, right_ards, total, with_self
 from ..means import add_mean_mistakes
 from ..scenes import Scene
 from .cardinals import cardinals
-from .cases import GROUPS, manhattan, numbers
+from .cases import GROUPS, numbers, scene_of
 
 # Only densities near zero show an epsilon that is added to them.
-FAR_APART = manhattan([0, 1e18, 3e18, 7e18], 2)
+FAR_APART = scene_of([0, 1e18, 3e18, 7e18], 2)
 EDGES_AND_FAR = Group([*GROUPS["edges"].public, FAR_APART], GROUPS["edges"].hidden)
 
 

@@ -13,11 +13,8 @@ METRIC = "manhattan"
 GROUPS = standard_groups(METRIC)
 
 
-def scene(rows: Any, k: int) -> Scene:
+def scene_of(rows: Any, k: int) -> Scene:
     return Scene(rows, k, METRIC)
-
-
-manhattan = scene
 
 
 def numbers(values: Array) -> str:

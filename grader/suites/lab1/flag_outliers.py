@@ -8,7 +8,7 @@ from lofkit.steps import Case, Flags, Group, number_text, step
 
 from ..formulas import Array
 from ..scenes import Scene, clusters, draw
-from .cases import manhattan
+from .cases import scene_of
 
 
 @dataclass(frozen=True)
@@ -25,15 +25,15 @@ class Cut:
 
 def random_cut(rng: np.random.Generator, share: float, columns: int = 2) -> Cut:
     """A threshold `share` of the way from one ARD to the next, with points on both sides."""
-    scene = draw(lambda: manhattan(clusters(rng, 12, columns) - 8, 3))
+    scene = draw(lambda: scene_of(clusters(rng, 12, columns) - 8, 3))
     low, high = np.unique(scene.simplified.ards)[rng.integers(1, 4) :][:2]
     return Cut(scene, float(low + share * (high - low)))
 
 
-LINE = manhattan([0, 1, 3, 7], 1)  # its ARDs are 1, 1, 1/2 and 1/2
-MILD = manhattan([0, 2, 5, 9], 1)  # 1, 1, 2/3 and 3/4
-FIVE = manhattan([(2, 1), (9, 8), (1, 3), (3, 2), (7, 1)], 2)
-STRAY_FIRST = manhattan([-9, 0, 1, 3, 8], 2)
+LINE = scene_of([0, 1, 3, 7], 1)  # its ARDs are 1, 1, 1/2 and 1/2
+MILD = scene_of([0, 2, 5, 9], 1)  # 1, 1, 2/3 and 3/4
+FIVE = scene_of([(2, 1), (9, 8), (1, 3), (3, 2), (7, 1)], 2)
+STRAY_FIRST = scene_of([-9, 0, 1, 3, 8], 2)
 CUTS = {
     "ordinary": Group(
         [Cut(LINE, 0.75), Cut(MILD, 0.7), Cut(FIVE, 0.4), Cut(FIVE, 0.6), Cut(STRAY_FIRST, 0.9)],

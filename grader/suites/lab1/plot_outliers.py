@@ -7,15 +7,15 @@ import numpy as np
 from lofkit.steps import Axes, Case, Colored, Group, listing, step
 
 from ..formulas import Array
-from .cases import manhattan
+from .cases import scene_of
 from .flag_outliers import FIVE, Cut, random_cut
 
 PLOTS = {
     "ordinary": Group([Cut(FIVE, 0.6)], lambda rng: [random_cut(rng, 0.5)]),
     "edges": Group(
         [
-            Cut(manhattan([(0, 1), (2, 0), (3, 2)], 1), 0.1),
-            Cut(manhattan([(-6, 5, 9), (0, 1, 2), (1, -1, 3), (2, 0, 1)], 2), 0.5),
+            Cut(scene_of([(0, 1), (2, 0), (3, 2)], 1), 0.1),
+            Cut(scene_of([(-6, 5, 9), (0, 1, 2), (1, -1, 3), (2, 0, 1)], 2), 0.5),
         ],
         lambda rng: [random_cut(rng, 0.5, columns=4)],
     ),

@@ -1,18 +1,81 @@
 """The exercise on paper, with the slips of each of its three lists."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..paper import K, Layout
-from ..personal import Slip, classic_by_hand
+import lofref
+
+from ..paper import K, Layout, Recipe
+from ..personal import NAMES, NEIGHBOR_SLIPS, ByHand, Column, Slip
+
+
+def datasets() -> Iterator[np.ndarray]:
+    recipe = Recipe(classic=True, count=len(NAMES), columns=1, side=50, largest=99)
+    return recipe.datasets(np.random.RandomState(0))
+
+
+def reference(points: np.ndarray) -> list[np.ndarray]:
+    result = lofref.lof(points, k=K)
+    return [result.k_distances, result.lrd, result.scores]
 
 
 def reach_sums(layout: Layout, radii: np.ndarray) -> np.ndarray:
     return np.asarray(layout.cardinals / layout.lrds(radii))
 
 
+COLUMNS = [
+    Column(
+        "k_distances",
+        "k-distance",
+        lambda layout, _: layout.radii,
+        "It is the distance to the second nearest other point.",
+    ),
+    Column(
+        "lrds",
+        "LRD",
+        Layout.lrds,
+        "For each neighbor, take the larger of this distance and the neighbor's k-distance. "
+        "Divide the number of neighbors by the sum.",
+    ),
+    Column(
+        "scores",
+        "LOF",
+        Layout.scores,
+        "Divide the mean of its neighbors' LRDs by its own.",
+        drift=0.01,
+    ),
+]
 SLIPS = [
+    *NEIGHBOR_SLIPS,
+    Slip(
+        "own-radius",
+        "takes the point's own k-distance into the maximum",
+        "In reach(p, o), whose radius is it?",
+        column="lrds",
+        rule=lambda layout, radii: 1 / radii,
+    ),
+    Slip(
+        "plain-distances",
+        "averages plain distances",
+        "What is reach(p, o) when p lies inside the radius of o?",
+        column="lrds",
+        rule=lambda layout, _: layout.inverse_mean(layout.distances),
+    ),
+    Slip(
+        "no-inverse",
+        "stops at the mean reachability",
+        "Should a point that is easy to reach get a large LRD or a small one?",
+        column="lrds",
+        rule=lambda layout, radii: 1 / layout.lrds(radii),
+    ),
+    Slip(
+        "upside-down",
+        "divides the point's own LRD by its neighbors'",
+        "Should an outlier's LOF be above 1 or below?",
+        column="scores",
+        rule=Layout.ards,
+    ),
     Slip(
         "k-too-large",
         "goes on to the third nearest other point",
@@ -91,5 +154,6 @@ SLIPS = [
         rule=lambda layout, lrds: layout.ards(1 / lrds),
     ),
 ]
+SAMPLE = np.array([[50], [51], [52], [54], [58]])
 
-on_paper = replace(classic_by_hand, slips=[*classic_by_hand.slips, *SLIPS])
+on_paper = ByHand("euclidean", datasets, SAMPLE, COLUMNS, reference, SLIPS)

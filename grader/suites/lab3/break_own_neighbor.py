@@ -3,23 +3,17 @@
 from lofkit.steps import Student
 
 from . import faulty
-from .counterexamples import (
-    add_same_verdicts,
-    counterexample,
-    demand_difference,
-    legal_input,
-    returning,
-)
-from .piles import copies
+from .counterexamples import Attempt, add_near_misses, counterexample, placed
+from .duplicates import occurrences
 
 break_own_neighbor = counterexample("break_own_neighbor")
 
 
 def judge_own_neighbor(student: Student, group: str) -> None:
-    scene = legal_input(student, break_own_neighbor)
-    cause = "" if copies(scene.points).max() > 1 else "no-copy"
-    demand_difference(
-        *(break_own_neighbor, group, "ARD", cause),
+    attempt = Attempt.of(student, break_own_neighbor)
+    scene = attempt.scene
+    attempt.demand_difference(
+        *(group, "ARD", "" if occurrences(scene.points).max() > 1 else "no-copy"),
         program=faulty.ards_with_own_density(scene.points, scene.k),
         definition=scene.simplified.ards,
     )
@@ -29,6 +23,6 @@ break_own_neighbor.mistake(
     "no-copy",
     "returns points that are all distinct",
     "The program looks up rows by their distance from p. At which distance does it find p?",
-    returning([0, 1, 3, 7, 15], 2),
+    placed([0, 1, 3, 7, 15], 2),
 )
-add_same_verdicts(break_own_neighbor, [0, 0, 1, 3, 7], 2)
+add_near_misses(break_own_neighbor, placed([0, 1, 0, 3, 7], 2), placed([0, 1, 3, 9, 9], 2))

@@ -1,70 +1,86 @@
-"""The rules of steps 6 to 10. The input is the student's own, so a message may show all of it."""
+"""What steps 6 to 10 share. The input is the student's own, so a message may show all of it.
+
+A student's id picks the numbers P and Q, at which the first two points lie. `own` is None for an
+answer to a copy of the lab that had no personal data, where the fault may show at any point.
+"""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from lofkit.steps import (
-    AnyNumbers,
-    Fields,
-    Step,
-    Student,
-    Wrong,
-    answer_step,
-    number_text,
-    typed_numbers,
-)
+from lofkit.steps import AnyNumbers, OneOf, PersonalStep, Step, Student, Wrong, number_text
 
 from ..scenes import Scene
-from .piles import copies
+from .rules import MOST_POINTS, Own, common_rules
 
-MOST_POINTS, MOST_COLUMNS = 8, 3
 NOTICEABLE = 0.01
 LOF_THRESHOLD, ARD_THRESHOLD = 1.5, 0.5
-POINTS = AnyNumbers(f"at most {MOST_POINTS} points", ((None,), (None, None)), MOST_POINTS)
-INPUT = Fields({"points": POINTS, "k": AnyNumbers("a whole number")})
+FIELDS: dict[str, Any] = {
+    "points": AnyNumbers(f"at most {MOST_POINTS} points", ((None,), (None, None)), MOST_POINTS),
+    "k": AnyNumbers("a whole number"),
+}
+SAMPLE = {"P": 10, "Q": 18}
 
 
-def counterexample(name: str) -> Step:
-    made = answer_step(name, INPUT)
-    made.mistake(
-        "illegal-input",
-        "returns an input that breaks the rules for counterexamples",
-        "Can you keep your idea within the rules at the top of part 4?",
-        returning([0, 1, 3], 3),
-        returning([0, 0, 0, 1, 3], 2),
-    )
-    return made
+def choices() -> dict[str, OneOf]:
+    """Moving and stretching the points changes no score, so all pairs are equally hard."""
+    return {"P": OneOf(range(100, 400)), "Q": OneOf(range(450, 750))}
 
 
-def returning(points: Sequence[Any], k: int) -> Callable[[], Any]:
-    return lambda: {"points": points, "k": k}
+def counterexample(name: str, rules: Callable[..., Any] = common_rules) -> PersonalStep:
+    return PersonalStep(name, FIELDS, choices, SAMPLE, rules, was_shared=True)
 
 
-def known(asked: Step, mistake: str, evidence: str) -> Wrong:
-    """The evidence, followed by the question of the known mistake if there is one."""
-    questions = [each.question for each in asked.mistakes if each.id == mistake]
-    return Wrong("\n".join([evidence, *questions]), mistake)
+def placed(points: Sequence[Any], k: int, power: int = 0) -> Callable[[Own], dict[str, Any]]:
+    """An answer for any student, from one with P at 0 and Q at 1, in units of 10**power."""
+
+    def answer(own: Own) -> dict[str, Any]:
+        assert own
+        moved = np.reshape(points, (len(points), -1)) * float(own["Q"] - own["P"])
+        moved[:, 0] += own["P"]
+        return {"points": [[float(f"{x:.6f}e{power}") for x in row] for row in moved], "k": k}
+
+    return answer
 
 
-def legal_input(student: Student, asked: Step) -> Scene:
-    answer = student.answer(asked)
-    numbers, k = typed_numbers(answer["points"]), typed_numbers(answer["k"])
-    assert numbers is not None and k is not None  # the form has been checked
-    points = numbers.reshape(len(numbers), -1)
-    sizes = np.abs(points[points != 0])
-    if float(k) not in range(1, len(points)):
-        broken = f"k must be a whole number from 1 to n - 1. Yours is {k:g}, and n = {len(points)}."
-    elif points.shape[1] > MOST_COLUMNS:
-        broken = f"A point may have at most {MOST_COLUMNS} coordinates."
-    elif ((sizes < 1e-15) | (sizes > 1e15)).any():
-        broken = "Each coordinate must be 0, or between 1e-15 and 1e15 in size."
-    elif copies(points).max() > k:
-        broken = "No point may occur more than k times, since its density would be infinite."
-    else:
-        return Scene(points, int(k), "manhattan")
-    raise known(asked, "illegal-input", broken)
+@dataclass(frozen=True)
+class Attempt:
+    """A student's input. The fault must show at one of the rows `at`."""
+
+    step: Step
+    scene: Scene
+    at: slice
+
+    @classmethod
+    def of(cls, student: Student, step: PersonalStep) -> "Attempt":
+        answer, own = step.answer(student)
+        scene = Scene(answer["points"], int(answer["k"]), "manhattan")
+        return cls(step, scene, slice(1 if own else None))
+
+    def wrong(self, mistake: str, evidence: str) -> Wrong:
+        """The evidence, followed by the question of the known mistake if there is one."""
+        for known in self.step.mistakes:
+            if known.id == mistake:
+                return Wrong(f"{evidence}\n{known.question}", mistake, known.does)
+        return Wrong(evidence)
+
+    def demand_difference(self, group: str, score: str, cause: str, **rows: np.ndarray) -> None:
+        """Fail unless the first two rows differ as the group asks. `cause` is a mistake's id."""
+        # Rounding keeps a score that is exactly on the threshold from crossing it.
+        first, second, *_ = (np.round(values, 9) for values in rows.values())
+        shown = f"The {score}s, in your order of points:\n{table(**rows)}"
+        changed = np.round(np.abs(first - second), 9) > NOTICEABLE
+        if not changed.any():
+            raise self.wrong(cause, f"No {score} changes by more than {NOTICEABLE}. {shown}")
+        if not changed[self.at].any():
+            raise self.wrong("elsewhere", f"The fault shows, but not at P. {shown}")
+        sign, threshold = (1, LOF_THRESHOLD) if score == "LOF" else (-1, ARD_THRESHOLD)
+        crosses = (sign * first > sign * threshold) != (sign * second > sign * threshold)
+        if group == "verdicts" and not crosses[self.at].any():
+            evidence = f"The score changes, but does not cross the threshold {threshold}. {shown}"
+            raise self.wrong("same-verdicts", evidence)
 
 
 def table(**rows: np.ndarray) -> str:
@@ -75,24 +91,20 @@ def table(**rows: np.ndarray) -> str:
     )
 
 
-def demand_difference(asked: Step, group: str, score: str, cause: str, **rows: np.ndarray) -> None:
-    """Fail unless the first two rows differ as the group asks. `cause` names the known mistake."""
-    # Rounding keeps a score that is exactly on the threshold from crossing it.
-    first, second, *_ = (np.round(values, 9) for values in rows.values())
-    shown = f"The {score}s, in your order of points:\n{table(**rows)}"
-    if not (np.round(np.abs(first - second), 9) > NOTICEABLE).any():
-        raise known(asked, cause, f"No {score} changes by more than {NOTICEABLE}. {shown}")
-    beyond, threshold = (np.greater, LOF_THRESHOLD) if score == "LOF" else (np.less, ARD_THRESHOLD)
-    if group == "verdicts" and (beyond(first, threshold) == beyond(second, threshold)).all():
-        evidence = f"The scores change, but none crosses the threshold {threshold}. {shown}"
-        raise known(asked, "same-verdicts", evidence)
-
-
-def add_same_verdicts(asked: Step, points: Sequence[Any], k: int) -> None:
-    """`points` and `k` earn the first level alone."""
-    asked.mistake(
+def add_near_misses(step: Step, same_verdicts: Any, elsewhere: Any) -> None:
+    step.mistake(
         "same-verdicts",
         "returns points on which the fault changes a score but no verdict",
-        "Take the point whose score changes most. Which distance would carry it across?",
-        returning(points, k),
+        "Which distance would carry the score of P across the threshold?",
+        same_verdicts,
+    )
+    add_elsewhere(step, elsewhere)
+
+
+def add_elsewhere(step: Step, answer: Any) -> None:
+    step.mistake(
+        "elsewhere",
+        "returns points on which the fault shows, but not at P",
+        "What is special about the point where it shows? Can P take its place?",
+        answer,
     )

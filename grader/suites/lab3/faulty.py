@@ -10,7 +10,7 @@ import numpy as np
 import lofref
 from lofref.result import density_ratio, inverse
 
-from .piles import copies
+from .duplicates import occurrences
 
 SCIKIT_LEARN_EPSILON = 1e-10
 
@@ -53,10 +53,10 @@ def ards_of_two_columns(points: np.ndarray, k: int) -> np.ndarray:
 def ards_with_own_density(points: np.ndarray, k: int) -> np.ndarray:
     """OutliersLearn finds neighbors again by their distance, and a distance of 0 finds p too."""
     right = lofref.simplified_lof(points, k=k)
-    extra = np.where(copies(points) > 1, right.densities / right.cardinals, 0)
+    extra = np.where(occurrences(points) > 1, right.densities / right.cardinals, 0)
     return np.asarray(right.densities / (right.mean_neighbor_densities + extra))
 
 
-def runs_past_last_row(points: np.ndarray, k: int) -> bool:
-    """OutliersLearn ends a tie at the next larger distance, and crashes if there is none."""
-    return bool(lofref.simplified_lof(points, k=k).cardinals.max() == len(points) - 1)
+def runs_past_last_row(points: np.ndarray, k: int) -> np.ndarray:
+    """Where OutliersLearn crashes: it ends a tie at the next larger distance, and there is none."""
+    return np.asarray(lofref.simplified_lof(points, k=k).cardinals == len(points) - 1)

@@ -1,3 +1,0 @@
-from .duplicates import occurrences as copies
-
-__all__ = ["copies"]
