@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lofkit.judge.step import Wrong
-from lofkit.judge.student import Failed, Student
+from lofkit.judge.student import Failed
 from lofkit.judge.suite import Suite
 from lofkit.lofcheck.calls import Caller, Calls
 from lofkit.lofcheck.causes import limit_cause
@@ -35,7 +35,6 @@ class FeedbackWriter:
         name: str,
         verdicts: dict[str, Wrong | None],
         pictures: dict[str, str],
-        student: Student,
         fresh: Sandbox,
     ) -> Feedback:
         """`fresh` has seen no hidden case, so nothing that it says can reveal one."""

@@ -110,7 +110,7 @@ class SubmissionGrader:
             # A new worker has seen no hidden case, so nothing that it says can reveal one.
             with Sandbox(self.server, work, steps, history, program, meter) as fresh:
                 for name in names:
-                    marks[name] = self.step_mark(name, verdicts, plots, student, fresh)
+                    marks[name] = self.step_mark(name, verdicts, plots, fresh)
                     if any(verdicts[name].values()):
                         found += concerns(name, sandbox, dependencies)
                         found += self.contradictions(name, fresh)
@@ -164,14 +164,13 @@ class SubmissionGrader:
         name: str,
         verdicts: Verdicts,
         plots: dict[str, dict[str, str]],
-        student: Student,
         fresh: Sandbox,
     ) -> StepMark:
         points = self.suite.points(name)
         groups = [
             GroupMark(each, points[each], not wrong) for each, wrong in verdicts[name].items()
         ]
-        feedback = self.writer.feedback(name, verdicts[name], plots.get(name, {}), student, fresh)
+        feedback = self.writer.feedback(name, verdicts[name], plots.get(name, {}), fresh)
         return StepMark(name, groups, feedback)
 
     def contradictions(self, name: str, fresh: Sandbox) -> list[Concern]:

@@ -54,6 +54,10 @@ class Rubric:
         items = "; ".join(f"{item.text} ({number(item.points)})" for item in self.items)
         return f"*Rubric: {items}. In all, {counted(self.points, 'point')}.*"
 
+    def without_summary(self, prompt: str) -> str:
+        """For pages that show the items themselves."""
+        return prompt.partition("\n\n*Rubric:")[0] if self.items else prompt
+
 
 def parse_rubric(question: str, cell: str) -> Rubric:
     """From the source of a question's cell."""
@@ -62,7 +66,7 @@ def parse_rubric(question: str, cell: str) -> Rubric:
         return Rubric(cell.strip())
     blocks = re.split(r"\n(?=\S)", "".join(lists).strip())
     items = tuple(parse_item(question, block) for block in blocks)
-    ids = [item.id for item in items]
+    ids = [item.id.casefold() for item in items]
     if repeated := [id for id in ids if ids.count(id) > 1]:
         raise UserError(f"The rubric of {question} has two items `{repeated[0]}`. Rename one.")
     if len(items) > MOST_ITEMS:

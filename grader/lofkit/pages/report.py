@@ -1,23 +1,22 @@
-"""`lofkit report`: one page that tells the lecturer what to teach again."""
+"""`lofkit report`: one page that tells the lecturer what to teach again, and who to talk to."""
 
-import os
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from lofkit.course import Lab
-from lofkit.errors import UserError
 from lofkit.files import write_atomically
-from lofkit.lofcheck.exercise import Exercises
-from lofkit.lofcheck.feedback import Feedback
-from lofkit.pages.render import page_path, render
-from lofkit.record.result import StepMark
-from lofkit.term.grades import StudentGrade, student_grades
+from lofkit.marking.progress import Progress
+from lofkit.pages import written
+from lofkit.pages.feedback import page_values
+from lofkit.pages.losses import main_causes, ranked_losses
+from lofkit.pages.render import render
+from lofkit.term.grades import StudentGrade
 
 BINS = 10
-
-Attempts = list[tuple[StudentGrade, StepMark]]
+STRUGGLING = 0.6  # of the marks given so far
 
 
 @dataclass(frozen=True)
@@ -37,63 +36,51 @@ class StepRates:
 
     name: str
     passed: float
-    not_started: float
     groups: dict[str, float]
 
 
-@dataclass(frozen=True)
-class Trouble:
-    """Who made one `mistake` in a step. If it is empty, they failed in ways that no suite names."""
-
-    step: str
-    mistake: str
-    does: str
-    example: Feedback
-    students: list[StudentGrade]
-
-
 def write_report(lab: Lab) -> str:
-    everyone = student_grades(lab)
-    if not any(each.result for each in everyone):
-        raise UserError(f"Nothing is graded yet. Run `lofkit grade {lab.name}` first.")
-    path = lab.course.root / "reports" / f"{lab.name}.html"
+    progress = Progress(lab)
+    everyone, steps = progress.everyone, progress.template.steps
     graded = [each for each in everyone if each.marks]
-    steps, exercises = attempts_by_step(graded), Exercises(lab.source / "lofcheck.json")
-    pages = {each.id: page_path(lab, each.id) for each in everyone}
+    path = lab.course.root / "reports" / f"{lab.name}.html"
+    losses = ranked_losses(progress)
     report = render(
         "report.html",
         lab=lab.name,
         everyone=everyone,
         graded=graded,
         statuses=Counter(each.status for each in everyone),
-        distribution=distribution(graded, exercises.names) if graded else None,
-        rates=[step_rates(name, attempts) for name, attempts in steps.items()],
-        troubles=ranked_troubles(steps, exercises),
-        unmarked=unmarked_by_question(graded),
-        links={
-            id: os.path.relpath(page, path.parent) for id, page in pages.items() if page.exists()
-        },
+        losses=losses,
+        causes=main_causes(losses),
+        struggling=struggling(graded),
+        struggling_below=STRUGGLING,
+        distribution=distribution(graded, steps) if graded else None,
+        rates=[step_rates(name, graded) for name in steps if graded],
+        questions=[written.summarize(name, progress) for name in progress.template.questions],
+        passed=written.passed_on(progress),
+        copies=written.copies(progress),
+        links=write_linked_pages(progress, path.with_suffix("")),
     )
     write_atomically(path, report)
     return f"Wrote {path}"
 
 
-def attempts_by_step(graded: Sequence[StudentGrade]) -> dict[str, Attempts]:
-    steps: defaultdict[str, Attempts] = defaultdict(list)
-    for standing in graded:
-        assert standing.result
-        for step in standing.result.steps:
-            steps[step.name].append((standing, step))
-    return steps
+def write_linked_pages(progress: Progress, folder: Path) -> dict[str, str]:
+    """The report has its own copy of the feedback: never stale, and never released by mistake."""
+    pages = {folder / f"{each.id}.html": each for each in progress.everyone if each.result}
+    for old in set(folder.glob("*.html")) - set(pages):
+        old.unlink()
+    for path, grade in pages.items():
+        write_atomically(path, render("feedback.html", **page_values(grade, progress)))
+    return {grade.id: f"{folder.name}/{path.name}" for path, grade in pages.items()}
 
 
-def unmarked_by_question(graded: Sequence[StudentGrade]) -> dict[str, list[StudentGrade]]:
-    """An answer that changed after it was marked needs marking again."""
-    waiting: defaultdict[str, list[StudentGrade]] = defaultdict(list)
-    for standing in graded:
-        for question in (*standing.unmarked, *standing.outdated):
-            waiting[question].append(standing)
-    return waiting
+def struggling(graded: Sequence[StudentGrade]) -> list[tuple[StudentGrade, float]]:
+    """Each with the marks that they could have had so far, the lowest share first."""
+    so_far = [(g, g.maximum - sum(g.maxima[name] for name in g.unmarked)) for g in graded]
+    low = [(grade, most) for grade, most in so_far if most and grade.earned < STRUGGLING * most]
+    return sorted(low, key=lambda pair: pair[0].earned / pair[1])
 
 
 def distribution(graded: Sequence[StudentGrade], steps: Sequence[str]) -> Distribution:
@@ -110,36 +97,28 @@ def distribution(graded: Sequence[StudentGrade], steps: Sequence[str]) -> Distri
     return Distribution(title, maximum, statistics.median(scores), statistics.fmean(scores), counts)
 
 
-def step_rates(name: str, attempts: Attempts) -> StepRates:
-    marks = [mark for _, mark in attempts]
+def step_rates(name: str, graded: Sequence[StudentGrade]) -> StepRates:
+    """A mark given by hand counts as in the scores: full marks pass every group, and 0 none."""
+    passes: list[bool] = []
     groups: defaultdict[str, list[bool]] = defaultdict(list)
-    for mark in marks:
-        for group in mark.groups:
-            groups[group.name].append(group.passed)
+    for grade in graded:
+        mark = grade.marks[name] or 0.0
+        step = (
+            next((s for s in grade.result.steps if s.name == name), None) if grade.result else None
+        )
+        is_full = mark >= grade.maxima[name]
+        if step and mark == step.score:
+            verdicts = {group.name: group.passed for group in step.groups}
+            passes.append(all(verdicts.values()))
+        else:
+            verdicts = {
+                g.name: is_full or (g.passed and mark > 0) for g in (step.groups if step else ())
+            }
+            passes.append(is_full)
+        for group, verdict in verdicts.items():
+            groups[group].append(verdict)
     return StepRates(
         name,
-        statistics.fmean(all(group.passed for group in mark.groups) for mark in marks),
-        statistics.fmean(mark.feedback.state == "not started" for mark in marks),
-        {group: statistics.fmean(passes) for group, passes in groups.items()},
+        statistics.fmean(passes),
+        {group: statistics.fmean(each) for group, each in groups.items()},
     )
-
-
-def ranked_troubles(steps: dict[str, Attempts], exercises: Exercises) -> list[Trouble]:
-    """The most common first, and in the lab's order among equals."""
-    troubles = []
-    for name, attempts in steps.items():
-        by_mistake: defaultdict[str, Attempts] = defaultdict(list)
-        for standing, mark in attempts:
-            if mark.feedback.state == "failed":
-                by_mistake[mark.feedback.mistake].append((standing, mark))
-        does = {known.id: known.does for known in exercises[name].mistakes}
-        for mistake, made in by_mistake.items():
-            example = most_common([mark.feedback for _, mark in made])
-            students = [standing for standing, _ in made]
-            troubles.append(Trouble(name, mistake, does.get(mistake, ""), example, students))
-    return sorted(troubles, key=lambda trouble: -len(trouble.students))
-
-
-def most_common(feedbacks: Sequence[Feedback]) -> Feedback:
-    counts = Counter(feedback.evidence for feedback in feedbacks)
-    return max(feedbacks, key=lambda feedback: counts[feedback.evidence])

@@ -10,6 +10,7 @@ from pathlib import Path
 from lofkit.course import Lab
 from lofkit.read.gather import digest
 from lofkit.record.result import Result
+from lofkit.roster.submissions import known_ids
 from lofkit.run.readable import folder_of
 from lofkit.versions import installed_versions
 
@@ -56,11 +57,14 @@ class Fingerprints:
 
     def __init__(self, lab: Lab) -> None:
         self.lab, self.course = lab, course_digest(lab)
-        self.known_ids: dict[str, frozenset[str]] = {}
 
     @functools.cached_property
     def engine(self) -> str:
         return engine_digest(self.lab)
+
+    @functools.cached_property
+    def known_ids(self) -> dict[str, frozenset[str]]:
+        return known_ids(self.lab) or {}
 
     def own_ids(self, student: str) -> frozenset[str] | None:
         return self.known_ids.get(student)

@@ -7,8 +7,10 @@ from typing import Any
 
 from lofkit.course import Lab
 from lofkit.files import write_atomically
+from lofkit.nbgrader_settings import nbgrader_config
 from lofkit.read.work import load_template
-from lofkit.record.gradebook import Recorder, ResultChange, nbgrader_config, open_gradebook
+from lofkit.record.database import open_gradebook
+from lofkit.record.gradebook import Recorder, ResultChange
 from lofkit.record.notebook import graded_notebook
 from lofkit.record.result import Result, save_result
 from lofkit.timestamps import copy_exchange_files
@@ -24,7 +26,7 @@ class ResultStore:
 
     @property
     def settled(self) -> set[str]:
-        return set(getattr(self.recorder, "settled", ()))
+        return self.recorder.settled
 
     def save(self, results: list[Result]) -> None:
         """The result file comes last: until it is written, a rerun redoes it all."""

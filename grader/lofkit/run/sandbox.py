@@ -79,9 +79,11 @@ class Sandbox:
             self.meter.check_scratch()
         except Stop as stop:
             self.stop(calls.name, stop)
-            if isinstance(stop, TooSlow):
+            if is_late := isinstance(stop, TooSlow):
                 self.history.too_slow.add(calls.name)
-            stopped = Stopped(str(stop), out_of_memory=isinstance(stop, OutOfMemory))
+            stopped = Stopped(
+                str(stop), out_of_memory=isinstance(stop, OutOfMemory), out_of_time=is_late
+            )
             results = [*results[: len(calls.arguments) - 1], stopped]
         return results
 

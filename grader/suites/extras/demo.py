@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import sysconfig
 from pathlib import Path
 
 from lofkit.author.filled import notebook_with
@@ -11,15 +10,18 @@ from lofkit.errors import UserError
 from lofkit.files import write_atomically
 from lofkit.grade import current_results, score_text
 from lofkit.pages.feedback import write_feedback
+from lofkit.pages.marking import write_pages
 from lofkit.pages.report import write_report
-from lofkit.run.confine import best_confinement
+from lofkit.run.support import best_confinement
 
-from .samples import SAMPLES
+from .samples import sample_class
 
 
 def demo(root: Path) -> str:
     lab = use_confinement(init(root), best_confinement()).labs()[0]
-    notebooks = {student: notebook_with(lab, answers) for student, answers in SAMPLES.items()}
+    notebooks = {
+        student: notebook_with(lab, answers) for student, answers in sample_class(lab).items()
+    }
     notebooks["sample-blank"] = notebook_with(lab, {}, solved=False)
     for student, notebook in notebooks.items():
         write_atomically(lab.submitted(student) / lab.notebook, notebook)
@@ -37,9 +39,10 @@ def demo(root: Path) -> str:
         )
     places = [
         write_feedback(lab),
-        write_report(lab),  # second, so that it links to the feedback
+        write_report(lab),
         f"What students get: {lab.release}",
-        f"To mark written answers, run this in {lab.course.root}, and open Formgrader:",
-        f"    {Path(sysconfig.get_path('scripts'), 'jupyter-lab')}",
+        "",
+        f"Now try marking the written answers, with {lab.course.root} as the current folder.",
+        write_pages(lab),
     ]
     return "\n".join(["", *map(str.rstrip, rows), "", *places])
