@@ -143,7 +143,7 @@ def test_prose_that_was_typed_against_the_suite_is_found(lab):
     assert '"Euclidean"' in metric
 
 
-@pytest.mark.parametrize("stage", ["generate", "write_standalone"])
+@pytest.mark.parametrize("stage", ["generate", "rescore"])
 def test_a_build_that_is_cut_short_is_noticed_and_repaired(lab, monkeypatch, stage):
     def stop(*arguments):
         real(*arguments)

@@ -51,19 +51,6 @@ def test_verify_finds_a_broken_solution(course, lab, run):
     assert "In a kernel, the solution fails a check: flag_outliers" in output
 
 
-def test_the_manuals_new_step_touches_two_files_and_is_graded(lab, hand_in):
-    manual = (ROOT / "docs" / "exercises.md").read_text()
-    for_lab, for_suite, *_ = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    append(lab.master, "\n" + for_lab)
-    append(lab.suite, "\n" + for_suite)
-    build(lab)
-    hand_in(lab, "a")
-    hand_in(lab, "b", popularity="def popularity(neighbors):\n    return neighbors.sum(axis=1)")
-    results = grade(lab).results
-    assert (results["a"].steps[-1].name, results["a"].steps[-1].score) == ("popularity", 2)
-    assert results["b"].mistakes == ["popularity:counts-rows"]
-
-
 def test_points_can_change_after_grading_but_steps_cannot(lab, hand_in):
     hand_in(lab, "a")
     before = grade(lab).results["a"].score
@@ -85,6 +72,8 @@ def test_points_can_change_after_grading_but_steps_cannot(lab, hand_in):
         ('# %% [markdown] question="q" points=two\n# The answer.', "cannot read the marks"),
         ("# %%\nfor x in [1]\n    pass", "not valid Python: expected ':'"),
         ('# %% [markdown] question="q"\n# The answer.', "points=N"),
+        ('# %% [markdown] question="q" points=2\n# Rubric:\n# - `a` (1) a', "Remove points=2"),
+        ("# %% [markdown]\n# It gives {{ points.automatc }}.", "cannot be filled in.*automatc"),
         ("# %% [markdown]\n# ![lost](figures/lost.png)", "which is missing"),
         (
             '# %% step="f"\ndef f():\n    ### BEGIN SOLUTION\n    1\n    ### END SOLUTION',

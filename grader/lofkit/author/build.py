@@ -35,6 +35,7 @@ from lofkit.judge.personal import use_data
 from lofkit.judge.step import Step
 from lofkit.judge.suite import Suite, load_suite_for_author
 from lofkit.lofcheck.wording import listing
+from lofkit.marking.rescore import require_rubrics_fit, rescore
 from lofkit.nbgrader_settings import database_url, nbgrader_config
 from lofkit.read.work import cell_points, check_cell
 from lofkit.record.gradebook import open_gradebook
@@ -74,7 +75,7 @@ def source_files(lab: Lab, master: Master, suite: Suite) -> Files:
 
 def require_marks_fit(lab: Lab, notebook: NotebookNode) -> None:
     """Once a lab is graded, nbgrader cannot add or remove a cell, and manual marks must stand."""
-    points = cell_points(notebook)
+    points, rescored = cell_points(notebook), require_rubrics_fit(lab, notebook)
     with open_gradebook(lab.course) as gradebook:
         try:
             stored = gradebook.find_notebook(lab.name, lab.name)
@@ -88,7 +89,8 @@ def require_marks_fit(lab: Lab, notebook: NotebookNode) -> None:
             )
         for cell in (cell for cell in stored.grade_cells if cell.name in points):
             too_high = api.Grade.cell_id == cell.id, api.Grade.manual_score > points[cell.name]
-            over = gradebook.db.query(api.Grade).filter(*too_high).all()
+            grades = gradebook.db.query(api.Grade).filter(*too_high)
+            over = [each for each in grades if (each.student.id, cell.name) not in rescored]
             if over and points[cell.name] < cell.max_score:
                 raise UserError(
                     f"{cell.name} would be worth {points[cell.name]:g}, and you gave more by hand "
@@ -147,15 +149,19 @@ def build(
             )
     if gradebook:
         require_marks_fit(lab, nbformat.reads(files[lab.notebook], as_version=4))
-    # Without its source notebook a lab counts as not built. That goes first and comes back last,
-    # so whoever meets a build that was cut short is told to build again.
-    (lab.source / lab.notebook).unlink(missing_ok=True)
     write_atomically(data_file(lab), data_text(data))
+    # Without this file a lab counts as not built. It goes first and comes back last, so whoever
+    # meets a build that was cut short is told to build again.
+    last = lab.source / "lofcheck.json"
+    last.unlink(missing_ok=True)
     with tempfile.TemporaryDirectory() as stage:
         released = generate(lab, files, Path(stage), gradebook)
         with contextlib.suppress(FileNotFoundError):
             shutil.rmtree(lab.release)
         shutil.copytree(released, lab.release)
     write_standalone(lab)
-    for name in sorted(files, key=lambda name: name == lab.notebook):
+    for name in files.keys() - {last.name}:
         write_atomically(lab.source / name, files[name])
+    if gradebook and (moved := rescore(lab)) and say:
+        say(moved)
+    write_atomically(last, files[last.name])

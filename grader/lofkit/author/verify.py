@@ -8,6 +8,7 @@ import pkgutil
 import subprocess
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -74,7 +75,7 @@ def suite_problems(grader: SubmissionGrader) -> Iterator[str]:
             for mistake in step.mistakes:
                 for number, spelling in enumerate(mistake.spellings, start=1):
                     for answer in answers_of(step, spelling):
-                        caller = local_caller({name: answer}, canvas)
+                        caller = unwatched(local_caller({name: answer}, canvas))
                         if not (problem := mistake_problem(grader, exercise, mistake, caller)):
                             break
                     else:
@@ -83,6 +84,11 @@ def suite_problems(grader: SubmissionGrader) -> Iterator[str]:
         yield f"{grader.lab.suite.name}: {fault.for_author}"
     finally:
         canvas.close()
+
+
+def unwatched(caller: Caller) -> Caller:
+    """The author may write a mistake with the very calls that students may not use."""
+    return lambda calls: caller(replace(calls, forbid=()))
 
 
 def answers_of(step: Step, spelling: Callable[..., Any]) -> list[Callable[..., Any]]:
