@@ -15,13 +15,21 @@ from .relations import RELATIONS, relation_cause
 from .rules.behavior import CERTAIN_BEHAVIOR, SUSPECT_BEHAVIOR
 from .rules.crashes import CRASH_RULES
 from .rules.edits import EDIT_RULES
+from .rules.inputs import INPUT_RELATIONS
 from .rules.rule import Cause
 from .rules.wrong_call import CALL_RULES
 from .values import FORBIDDEN_CALL, Finding, Inspection, Opaque, Raised, Stopped, plain, same
 
-MAX_TEXT, MAX_EDITS, MAX_SURVIVORS = 800, 160, 6
+MAX_TEXT, MAX_EDITS, MAX_SURVIVORS = 800, 250, 6
 RULES = (*CERTAIN_BEHAVIOR, *SUSPECT_BEHAVIOR, *CALL_RULES, *CRASH_RULES, *EDIT_RULES, *RELATIONS)
 DOES = {rule.id: rule.does for rule in RULES}
+# Relations that many slips can lead to, so an experiment that finds the line says more.
+SYMPTOMS = {
+    *("first-only", "last-only", "skips-an-end", "rows-missing", "rows-extra", "uneven-rows"),
+    *("not-combined", "over-combined", "constant-result", "returns-argument", "wrong-keys"),
+    *("shifted", "scaled", "off-by-a-count", "not-a-number", "reordered", "running-total"),
+    *(rule.id for rule in INPUT_RELATIONS),
+}
 
 
 @dataclass(frozen=True)
@@ -163,12 +171,14 @@ class Investigation:
         if isinstance(result, Raised):
             yield wrong_call or self.found("failed call")
             yield None if should_raise and crash and crash.id == "refuses-valid-input" else crash
+        relation = None if isinstance(result, Raised) else relation_cause(self.trials)
+        yield self.found("suspect")
+        yield relation if relation and relation.id not in SYMPTOMS else None
         yield self.experiment
         if isinstance(expect, Raises):
             yield refusal_cause(expect, result)
-        yield self.found("suspect")
         yield wrong_call
-        yield None if isinstance(result, Raised) else relation_cause(self.trials)
+        yield relation
 
     def diagnosis(self) -> Diagnosis:
         return Diagnosis(self.trial, next(filter(None, self.candidates()), None), self.inspection)

@@ -160,7 +160,8 @@ def summary() -> None:
     for name, state in states.items():
         word = {"passed": "form is right" if lab[name].form_only else "passes", "failed": "not yet"}
         points = sum(lab[name].points.values())
-        cause = f": it {verdicts[name].cause}" if verdicts[name].cause else ""
+        is_limit = verdicts[name].mistake in ("too-much-memory", "too-slow")
+        cause = f": it {verdicts[name].cause}" if is_limit else ""
         lines.append(f"  {name:{width}}  {points:4g} points  {word.get(state, state)}{cause}")
     todo = [name for name, state in states.items() if state != "passed"]
     warnings = [each.advice for name, each in verdicts.items() if is_warning(lab[name], each)]

@@ -10,6 +10,7 @@ import numpy as np
 
 from .diagnose import Trial
 from .expect import Columns, Expectation, Numbers, as_array
+from .rules.inputs import INPUT_RELATIONS
 from .rules.pair import Pair
 from .rules.result_shapes import SHAPE_RELATIONS
 from .rules.result_types import TYPE_RELATIONS
@@ -17,7 +18,7 @@ from .rules.result_values import VALUE_RELATIONS
 from .rules.rule import Cause, first_cause
 from .values import Raised, Stopped, Table, plain
 
-RELATIONS = (*TYPE_RELATIONS, *SHAPE_RELATIONS, *VALUE_RELATIONS)
+RELATIONS = (*TYPE_RELATIONS, *SHAPE_RELATIONS, *VALUE_RELATIONS, *INPUT_RELATIONS)
 MAX_ENTRIES, MAX_DEPTH = 5000, 6
 
 

@@ -194,7 +194,7 @@ CERTAIN_BEHAVIOR = (
     Rule("blanks-left", "still has the blanks of the template", blanks_left),
     Rule("draws-elsewhere", "draws on other axes than those that it is given", draws_elsewhere),
     Rule("reads-notebook-variable", "reads a variable of the notebook", reads_notebook),
-    Rule("returns-in-loop", "returns during the first pass of a loop", returns_in_loop),
+    Rule("returns-in-loop", "returns from inside a loop too early", returns_in_loop),
     Rule("no-return", "returns nothing", returns_nothing),
 )
 # These explain a failure only if nothing more exact does.

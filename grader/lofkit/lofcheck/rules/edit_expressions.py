@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from ..runtime.source import Definition, called_name, code_text
+from ..runtime.source import Definition, called_name, code_text, names_read
 from .edit import Edit, edit_at, edit_first
 
 BOUNDARIES = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
@@ -56,6 +56,8 @@ def other_axes(definition: Definition) -> Iterator[Edit]:
         if len(others) < len(node.keywords) or called_name(node) in ALONG_AN_AXIS.split():
             question = f"Along which axis does `{called_name(node)}` work, and which do you mean?"
             for axis in (0, 1, -1):
+                if node.args and is_integer(node.args[-1]):
+                    yield edit_at(definition, node.args[-1], str(axis), question)
                 keywords = [*others, ast.keyword("axis", ast.Constant(axis))]
                 yield edit_at(definition, node, altered(node, keywords=keywords), question)
     for node in definition.each(ast.Compare, ast.BinOp, ast.Call):
@@ -69,13 +71,25 @@ def other_axes(definition: Definition) -> Iterator[Edit]:
             yield edit_at(definition, node, f"({ast.unparse(node.value)})", question)
 
 
+def is_integer(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and type(node.value) is int
+
+
+def other_constants(definition: Definition) -> Iterator[Edit]:
+    for node in filter(is_integer, definition.nodes):
+        question = f"Is {node.value} the right number there? What does it count, pick or start?"
+        for other in (node.value + 1, node.value - 1):
+            yield edit_at(definition, node, f"({other})", question)
+
+
 def shifted_numbers(definition: Definition) -> Iterator[Edit]:
     bounds = [arg for n in definition.each(ast.Call) if called_name(n) == "range" for arg in n.args]
     bounds += [end for n in definition.each(ast.Slice) for end in (n.lower, n.upper) if end]
     for node in definition.each(ast.Subscript):
         indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         bounds += [each for each in indices if isinstance(each, (ast.Name, ast.BinOp))]
-    bounds += [node for node in definition.each(ast.Constant) if type(node.value) is int]
+    sums = [n for n in definition.each(ast.BinOp) if isinstance(n.op, (ast.Add, ast.Sub))]
+    bounds += [side for node in sums for side in (node.left, node.right) if is_integer(side)]
     bounds += [node for node in definition.each(ast.Call) if called_name(node) == "len"]
     for sign in "+-":
         for node in dict.fromkeys(bounds):
@@ -149,8 +163,41 @@ def with_absolute_values(definition: Definition) -> Iterator[Edit]:
 
 def other_variables(definition: Definition) -> Iterator[Edit]:
     names = sorted(definition.local_names)
-    for node in definition.each(ast.Name):
-        if isinstance(node.ctx, ast.Load) and node.id in names:
-            for other in (name for name in names if name != node.id):
+    for parent in definition.nodes:
+        # `j != j` would switch a line off, and says nothing of its variables.
+        beside = [each for each in ast.iter_child_nodes(parent) if isinstance(each, ast.Name)]
+        taken = {each.id for each in beside if isinstance(parent, (ast.Compare, ast.BinOp))}
+        for node in (each for each in beside if type(each.ctx) is ast.Load and each.id in names):
+            for other in (name for name in names if name != node.id and name not in taken):
                 question = f"Is `{node.id}` the variable that you mean, at each place there?"
                 yield edit_at(definition, node, other, question)
+    for node in definition.nodes:
+        if called_name(node) == "len" or (is_integer(node) and node.value > 1):
+            question = f"Is `{code_text(node)}` the number that you mean, on every input?"
+            for other in definition.parameters:
+                yield edit_at(definition, node, other, question)
+
+
+def without_operations(definition: Definition) -> Iterator[Edit]:
+    question = "What does {} do to the value? Does the step ask for that?"
+    for node in definition.each(ast.Call):
+        owner = getattr(node.func, "value", None)
+        is_method = owner and names_read(owner) & definition.local_names
+        if kept := owner if is_method else next(iter(node.args), None):
+            part = f"`{called_name(node)}`"
+            yield edit_at(definition, node, f"({ast.unparse(kept)})", question.format(part))
+        for field in ("keywords", "args"):
+            if parts := getattr(node, field):
+                part = f"passing `{code_text(parts[-1])}`"
+                code = altered(node, **{field: parts[:-1]})
+                yield edit_at(definition, node, code, question.format(part))
+    for node in definition.each(ast.BinOp, ast.BoolOp):
+        left, right = node.values[:2] if isinstance(node, ast.BoolOp) else (node.left, node.right)
+        for kept, dropped in ((left, right), (right, left)):
+            part = f"`{code_text(dropped)}`"
+            yield edit_at(definition, node, f"({ast.unparse(kept)})", question.format(part))
+    for node in definition.each(ast.UnaryOp, ast.Attribute):
+        if isinstance(node, ast.UnaryOp) or node.attr == "T":
+            kept = node.operand if isinstance(node, ast.UnaryOp) else node.value
+            part = f"`{code_text(node)}`"
+            yield edit_at(definition, node, f"({ast.unparse(kept)})", question.format(part))

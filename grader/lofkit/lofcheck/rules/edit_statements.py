@@ -80,6 +80,27 @@ def moved_statements(definition: Definition) -> Iterator[Edit]:
                     yield move(definition, following, last, "after", question)
 
 
+def moved_returns(definition: Definition) -> Iterator[Edit]:
+    question = "It ends the function in the middle of the loop. Is the answer known by then?"
+    for loop in definition.each(ast.For, ast.While):
+        for node in (each for each in ast.walk(loop) if isinstance(each, ast.Return)):
+            yield move(definition, node, loop, "after", question)
+
+
+def swapped_statements(definition: Definition) -> Iterator[Edit]:
+    question = "Look at the line after it, too. Which of the two should happen first?"
+    for block in blocks_of(definition):
+        for node, following in zip(block, block[1:]):
+            if isinstance(node, SIMPLE) and not isinstance(following, ast.Return):
+                yield move(definition, node, following, "after", question)
+
+
+def without_statements(definition: Definition) -> Iterator[Edit]:
+    for node in definition.each(ast.Assign, ast.AugAssign, ast.Expr, ast.If, ast.Break):
+        if not isinstance(getattr(node, "value", None), ast.Constant) or type(node) is not ast.Expr:
+            yield edit_at(definition, node, "pass", "What is it for? Does the step ask for that?")
+
+
 def prepared(change: str, text: str) -> Callable[[Definition], Iterator[Edit]]:
     """Edits that change one argument before anything else happens."""
     return lambda definition: (

@@ -5,20 +5,25 @@ from __future__ import annotations
 from .edit_expressions import (
     other_axes,
     other_boundaries,
+    other_constants,
     other_functions,
     other_operators,
     other_order,
     other_variables,
     shifted_numbers,
     with_absolute_values,
+    without_operations,
 )
 from .edit_statements import (
     argument_for_global,
     copied_arrays,
     kept_results,
     moved_resets,
+    moved_returns,
     moved_statements,
     prepared,
+    swapped_statements,
+    without_statements,
 )
 from .rule import Rule
 
@@ -27,15 +32,19 @@ EDIT_RULES = (
     Rule("changes-argument", "changes values in place that are still needed", copied_arrays),
     Rule("result-unused", "computes something and does not keep it", kept_results),
     Rule("not-reset", "starts a total or a list in the wrong place", moved_resets),
+    Rule("returns-in-loop", "returns from inside a loop too early", moved_returns),
     Rule("wrong-indentation", "has a line inside a loop or branch, or outside", moved_statements),
     Rule("boundary", "treats equal values wrongly in a comparison", other_boundaries),
     Rule("wrong-axis", "works along the wrong axis", other_axes),
     Rule("off-by-one", "is off by one", shifted_numbers),
+    Rule("extra-operation", "does something that the step does not ask for", without_operations),
+    Rule("extra-operation", "does something that the step does not ask for", without_statements),
     Rule("wrong-function", "calls a function in place of a similar one", other_functions),
     Rule("wrong-operator", "uses one operator in place of another", other_operators),
     Rule("wrong-order", "has two operands or indices the wrong way round", other_order),
+    Rule("wrong-constant", "has a wrong number in it", other_constants),
+    Rule("statement-order", "does two things in the wrong order", swapped_statements),
     Rule("signs", "gets the sizes right and some signs wrong", with_absolute_values),
-    Rule("wrong-variable", "uses one variable in place of another", other_variables),
     Rule(
         "assumes-sorted",
         "works only on sorted input",
@@ -64,4 +73,5 @@ EDIT_RULES = (
             "What does a high value, or True, stand for there?",
         ),
     ),
+    Rule("wrong-variable", "uses one variable in place of another", other_variables),
 )

@@ -55,7 +55,7 @@ def wrong_pairs(pairs: Pairs) -> list[Pair]:
     return [pair for pair in pairs if not pair.right]
 
 
-def holds(test: Callable[..., Any], values: tuple[Any, Any] | None) -> bool:
+def holds(test: Callable[..., Any], values: tuple[Any, ...] | None) -> bool:
     """Whether `test(yours, expected)` is true. It is not if it makes no sense for such values."""
     try:
         return values is not None and bool(test(*values))

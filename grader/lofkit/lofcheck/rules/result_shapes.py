@@ -147,9 +147,10 @@ SHAPE_RELATIONS = (
         "half-table",
         "fills only half of its table",
         maps(
-            "One side of the diagonal is right, and the other is empty.\n"
+            "One side of the diagonal is right, and the other is empty or absent.\n"
             "If you visit each pair once, where else does its value belong?",
             *(np.triu, np.tril, lambda e: np.triu(e, 1), lambda e: np.tril(e, -1)),
+            lambda e: e[np.triu_indices_from(e, 1)],
         ),
     ),
     Rule(

@@ -94,9 +94,11 @@ def nearly_right(pairs: Pairs) -> str:
         arrays = [a for a in (*pair.arguments, pair.expected) if isinstance(a, np.ndarray)]
         return any(a.size and 0 < np.abs(a.astype(float)).max() < 1e-9 for a in arrays)
 
-    wrong = wrong_pairs(pairs)
-    close = [holds(lambda y, e: np.allclose(y, e, 2e-4, 1e-7, True), p.numbers) for p in wrong]
-    if all(near or (pair.numbers and is_tiny(pair)) for near, pair in zip(close, wrong)):
+    def is_close(y: np.ndarray, e: np.ndarray) -> bool:
+        smallest = np.abs(e[np.isfinite(e) & (e != 0)]).min(initial=1)
+        return np.allclose(y, e, 2e-4, 2e-4 * smallest, equal_nan=True)
+
+    if all(holds(is_close, p.numbers) or (p.arrays and is_tiny(p)) for p in wrong_pairs(pairs)):
         return (
             "Your numbers are nearly right, or wrong only where the input is tiny.\n"
             "Do you add an epsilon, allow a tolerance, or round along the way?"
@@ -187,6 +189,7 @@ VALUE_RELATIONS = (
         maps(
             "Each of your numbers also holds all the earlier ones. Where does a total start again?",
             lambda e: np.cumsum(e, axis=0),
+            lambda e: np.cumsum(e, axis=1),
             lambda e: np.cumsum(e).reshape(e.shape),
         ),
     ),

@@ -6,6 +6,8 @@ import ast
 import itertools
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from types import CodeType
 from typing import Any
 
 from ..rules.edit import Edit
@@ -37,21 +39,34 @@ def with_finite_loops(source: str) -> ast.Module:
     return module
 
 
-def experiments(
-    function: Any,
-    numbers: Sequence[int],
-    call: Callable[[Sequence[Any]], Any],
-    arguments: Sequence[Any],
-) -> list[Finding | None]:
-    """For each of the edits with these `numbers`, the result of `call(arguments)` under it."""
-    findings: list[Finding | None] = []
-    deadline = time.process_time() + MAX_SECONDS
+@dataclass(frozen=True)
+class Experiment:
+    rule: str
+    text: str
+    definition: Definition
+    code: CodeType
+
+
+def prepare_experiments(function: Any, numbers: Sequence[int]) -> list[Experiment | None]:
+    """For each of the edits with these `numbers`, as far as there are any."""
+    found: list[Experiment | None] = []
     for number, (rule, definition, edit) in zip(range(max(numbers) + 1), all_edits(function)):
-        if number in numbers and time.process_time() < deadline:
+        if number in numbers:
             try:
-                changed = with_finite_loops(edit.applied_to(definition.source))
-                with definition.replaced_by(changed, [None] * MAX_PASSES):
-                    findings.append(Finding(rule, edit.text, call(arguments)))
-            except SyntaxError:  # as when a statement is added to `if x: y`
-                findings.append(None)
+                code = definition.compiled(with_finite_loops(edit.applied_to(definition.source)))
+                found.append(Experiment(rule, edit.text, definition, code))
+            except (SyntaxError, ValueError):  # as when a statement is added to `if x: y`
+                found.append(None)
+    return found
+
+
+def run_experiments(
+    experiments: Sequence[Experiment | None], call: Callable[..., Any], arguments: Sequence[Any]
+) -> list[Finding | None]:
+    findings: list[Finding | None] = [None] * len(experiments)
+    deadline = time.process_time() + MAX_SECONDS
+    for place, each in enumerate(experiments):
+        if each and time.process_time() < deadline:
+            with each.definition.replaced_by(each.code, [None] * MAX_PASSES):
+                findings[place] = Finding(each.rule, each.text, call(arguments))
     return findings

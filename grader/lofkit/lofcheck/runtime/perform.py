@@ -9,7 +9,7 @@ from ..calls import Caller, Calls
 from ..values import FORBIDDEN_CALL, Raised, Stopped, plain
 from .canvas import Canvas
 from .errors import describe_error
-from .experiments import experiments
+from .experiments import prepare_experiments, run_experiments
 from .forbidden import watch_calls
 from .inspection import inspect_call
 from .limits import TimeIsUp, memory_limit, time_limit
@@ -39,13 +39,14 @@ def perform(calls: Calls, namespace: dict[str, Any], canvas: Canvas) -> Iterator
         return Raised(FORBIDDEN_CALL, used[0]) if used else result
 
     with quiet(), rebound(namespace, stand_ins), rebound(home, stand_ins):
+        experiments = prepare_experiments(function, calls.edits) if calls.edits else []
         for arguments in calls.arguments:
             if not callable(function):
                 yield UNDEFINED
             elif calls.inspect:
                 yield inspect_call(function, arguments, stand_ins, canvas)
             elif calls.edits:
-                yield experiments(function, calls.edits, call, arguments)
+                yield run_experiments(experiments, call, arguments)
             else:
                 yield call(arguments)
 

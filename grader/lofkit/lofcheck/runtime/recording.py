@@ -58,7 +58,7 @@ class Recording:
             for each in self.definitions:
                 module = ast.fix_missing_locations(ast.Module([self.instrumented(each.tree)], []))
                 with contextlib.suppress(SyntaxError, ValueError):  # it then runs unwatched
-                    stack.enter_context(each.replaced_by(module, self))
+                    stack.enter_context(each.replaced_by(each.compiled(module), self))
             yield
 
     def places(self) -> list[tuple[Definition, Any]]:

@@ -49,14 +49,16 @@ class Definition:
     def line(self, node: Any) -> str:
         return shortened(self.source.split("\n")[node.lineno - 1].strip(), 160)
 
-    @contextlib.contextmanager
-    def replaced_by(self, changed: ast.Module, hook: Any) -> Iterator[None]:
-        """Meanwhile the function runs the `changed` definition, whoever calls it."""
+    def compiled(self, changed: ast.Module) -> CodeType:
         constants = compile(changed, self.filename, "exec").co_consts
+        functions = (each for each in constants if isinstance(each, CodeType))
+        return next(code for code in functions if code.co_name == self.tree.name)
+
+    @contextlib.contextmanager
+    def replaced_by(self, code: CodeType, hook: Any) -> Iterator[None]:
+        """Meanwhile the function runs other code, whoever calls it."""
         function, original = self.function, self.function.__code__
-        function.__code__ = next(
-            each for each in constants if getattr(each, "co_name", "") == self.tree.name
-        )
+        function.__code__ = code
         function.__globals__[HOOK] = hook
         try:
             yield
