@@ -18,7 +18,17 @@ from .rules.edits import EDIT_RULES
 from .rules.inputs import INPUT_RELATIONS
 from .rules.rule import Cause
 from .rules.wrong_call import CALL_RULES
-from .values import FORBIDDEN_CALL, Finding, Inspection, Opaque, Raised, Stopped, plain, same
+from .values import (
+    FORBIDDEN_CALL,
+    NAME_TAKEN,
+    Finding,
+    Inspection,
+    Opaque,
+    Raised,
+    Stopped,
+    plain,
+    same,
+)
 
 MAX_TEXT, MAX_EDITS, MAX_SURVIVORS = 800, 250, 6
 RULES = (*CERTAIN_BEHAVIOR, *SUSPECT_BEHAVIOR, *CALL_RULES, *CRASH_RULES, *EDIT_RULES, *RELATIONS)
@@ -54,7 +64,7 @@ def cause_from(finding: Any) -> Cause | None:
 
 
 def limit_cause(result: Any) -> Cause | None:
-    """For a call that met a limit. The text tells nothing of the case, which may be hidden."""
+    """For a call that met a limit or was not made. The text cannot reveal a hidden case."""
     if isinstance(result, Stopped) and result.out_of_memory:
         text = "Which of your arrays grows fastest with the input, as a table of all pairs does?"
         return Cause("too-much-memory", "holds more memory than the limit allows", text)
@@ -64,6 +74,9 @@ def limit_cause(result: Any) -> Cause | None:
     if kind_of(result) == FORBIDDEN_CALL:
         text = "How would you work it out yourself?"
         return Cause("forbidden-call", "calls a function that the step may not use", text)
+    if kind_of(result) == NAME_TAKEN:
+        text = "Give that variable another name, and run the function's cell again."
+        return Cause("shadowed-name", DOES["shadowed-name"], text)
     if kind_of(result) == "ModuleNotFoundError" and result.limit:
         text = f"{result.limit}\nCopy what you need from another lab into this notebook."
         return Cause("import-fails", DOES["import-fails"], text)

@@ -37,8 +37,8 @@ def chain_break(caller: Caller, lab: Exercises, name: str) -> str:
     if not earlier or works_with(caller, exercise, earlier):
         return ""
     counts = range(1, len(earlier))
-    first = next((n for n in counts if not works_with(caller, exercise, earlier[:n])), len(earlier))
-    culprit = replace(lab[earlier[first - 1]], large={})
+    replaced = next((n for n in counts if works_with(caller, exercise, earlier[n:])), len(earlier))
+    culprit = replace(lab[earlier[replaced - 1]], large={})
     intro = f"`{name}` earns its marks, but does not work with your own `{culprit.name}`"
     if not all_right(probe(caller, culprit)):
         return f"{intro}, which does not pass its check yet."

@@ -44,16 +44,13 @@ def locate(function: Any) -> tuple[str, dict[str, Any]]:
     names = exercises().names
     for namespace in (getattr(function, "__globals__", {}), frame.f_globals):
         for name in names:
-            if callable(function) and namespace.get(name) is function:
+            if function is not None and namespace.get(name) is function:
                 return name, namespace
     name = function if isinstance(function, str) else getattr(function, "__name__", "")
     if name in names:
         own = {**frame.f_globals, name: function}
         return name, own if callable(function) else frame.f_globals
-    raise ValueError(
-        f"Pass one of this lab's functions, without calling it: {listing(names)}. "
-        "If you used its name for something else, run the function's cell again."
-    )
+    raise ValueError(f"Pass one of this lab's functions, without calling it: {listing(names)}.")
 
 
 @contextlib.contextmanager

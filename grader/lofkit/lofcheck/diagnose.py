@@ -11,7 +11,6 @@ import numpy as np
 
 from .calls import Caller, Calls
 from .exercise import Case, Exercise, KnownMistake
-from .exercise import answers as answers
 from .expect import Expectation, Mismatch, Numbers, Raises
 from .values import Raised, Stopped, Table
 

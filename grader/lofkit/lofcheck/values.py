@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
+NAME_TAKEN = "NameTaken"  # a kind of `Raised`: the step's name now stands for a value
 FORBIDDEN_CALL = "ForbiddenCall"  # a kind of `Raised`, whose message is the name of what was called
 
 
@@ -120,8 +121,10 @@ class Axes:
 
 def plain(value: Any) -> Any:
     """Reduce a result to arrays, text, lists, dicts and tables."""
-    if value is None or isinstance(value, (str, Drawing)):
+    if value is None or isinstance(value, Drawing):
         return value
+    if isinstance(value, str):
+        return str(value)  # NumPy has its own kind
     if isinstance(value, np.ma.MaskedArray):
         is_mask = value.dtype == bool
         value = value.filled(False) if is_mask else np.ma.filled(value.astype(float), np.nan)

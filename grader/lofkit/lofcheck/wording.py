@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .values import FORBIDDEN_CALL, Drawing, Opaque, Raised, Stopped, Table
+from .values import FORBIDDEN_CALL, NAME_TAKEN, Drawing, Opaque, Raised, Stopped, Table
 
 
 def number_text(value: Any, digits: int = 4) -> str:
@@ -55,6 +55,8 @@ def result_text(result: Any) -> str:
 def breakdown_text(result: Raised | Stopped) -> str:
     if isinstance(result, Stopped):
         return f"Your function {result.reason}."
+    if result.kind == NAME_TAKEN:
+        return "The step's name no longer stands for a function, but for a value."
     if result.kind == FORBIDDEN_CALL:
         return (
             f"Your function calls `{result.message[:100]}`, which this step may not use: "

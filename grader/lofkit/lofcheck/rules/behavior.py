@@ -41,7 +41,8 @@ def ignored_parameters(definition: Definition) -> list[str]:
         for statement in definition.tree.body:
             if name in names_read(statement):
                 return True
-            if name in map(ast.unparse, getattr(statement, "targets", ())):
+            targets = getattr(statement, "targets", ())
+            if any(getattr(n, "id", "") == name for each in targets for n in ast.walk(each)):
                 return False
         return False
 

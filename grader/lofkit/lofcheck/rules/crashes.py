@@ -55,7 +55,9 @@ TYPE_CRASHES = (
     Rule(
         "caret-for-power",
         "uses ^ for a power",
-        when(r"bitwise_xor|for \^", "In Python, `^` is not a power. How is a power written?"),
+        when(
+            r"ufunc 'bitwise_xor|for \^", "In Python, `^` is not a power. How is a power written?"
+        ),
     ),
     Rule(
         "logic-on-numbers",

@@ -15,7 +15,7 @@ CONFUSED_OPERATORS: dict[type, tuple[type, ...]] = {
     **dict.fromkeys((ast.Gt, ast.GtE), (ast.Lt, ast.LtE)),
     ast.Eq: (ast.NotEq, ast.GtE, ast.LtE),
     ast.NotEq: (ast.Eq,),
-    ast.Add: (ast.Sub,),
+    ast.Add: (ast.Sub, ast.Mult),
     ast.Sub: (ast.Add,),
     ast.Mult: (ast.Div, ast.MatMult, ast.Pow),
     ast.Div: (ast.Mult, ast.FloorDiv),
@@ -120,8 +120,8 @@ def other_operators(definition: Definition) -> Iterator[Edit]:
     for node in definition.each(ast.BinOp, ast.AugAssign, ast.BoolOp, ast.Compare):
         is_comparison = isinstance(node, ast.Compare)
         for other in CONFUSED_OPERATORS.get(type(node.ops[0] if is_comparison else node.op), ()):
-            if other is ast.Pow and definition.each(ast.While):
-                continue  # repeated powers soon outgrow any computer
+            if other is ast.Pow and not any(map(is_integer, ast.iter_child_nodes(node))):
+                continue  # one large number to the power of another would never be done
             parts = {"ops": [other(), *node.ops[1:]]} if is_comparison else {"op": other()}
             question = f"Is the operator in `{code_text(node)}` the one that you mean?"
             yield edit_at(definition, node, altered(node, **parts), question)

@@ -36,6 +36,9 @@ def kept_results(definition: Definition) -> Iterator[Edit]:
         for name in sorted(names_read(node) & definition.local_names):
             question = "It computes a new value, and changes nothing. Where does that value go?"
             yield edit_at(definition, node, f"{name} = {ast.unparse(node)}", question)
+
+
+def added_up(definition: Definition) -> Iterator[Edit]:
     for node in definition.each(ast.Assign):
         if any(node in ast.walk(loop) for loop in definition.each(ast.For, ast.While)):
             code = f"{ast.unparse(node.targets[0])} += {ast.unparse(node.value)}"

@@ -15,6 +15,7 @@ from .edit_expressions import (
     without_operations,
 )
 from .edit_statements import (
+    added_up,
     argument_for_global,
     copied_arrays,
     kept_results,
@@ -32,6 +33,7 @@ EDIT_RULES = (
     Rule("changes-argument", "changes values in place that are still needed", copied_arrays),
     Rule("result-unused", "computes something and does not keep it", kept_results),
     Rule("not-reset", "starts a total or a list in the wrong place", moved_resets),
+    Rule("overwrites-total", "replaces a total where it should add to it", added_up),
     Rule("returns-in-loop", "returns from inside a loop too early", moved_returns),
     Rule("wrong-indentation", "has a line inside a loop or branch, or outside", moved_statements),
     Rule("boundary", "treats equal values wrongly in a comparison", other_boundaries),

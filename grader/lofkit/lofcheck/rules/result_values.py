@@ -19,7 +19,6 @@ def differing(y: np.ndarray, e: np.ndarray) -> Any:
 
 def one_value(values: np.ndarray) -> float | None:
     """The finite number that all of these are, if there is one."""
-    values = values[~np.isnan(values)]
     if values.size and np.isfinite(values).all() and np.allclose(values, values[0], 1e-6, 0):
         return float(values[0])
     return None
@@ -28,13 +27,17 @@ def one_value(values: np.ndarray) -> float | None:
 def constant_by(combine: Callable[..., Any], text: str) -> Any:
     """`combine(yours, expected)` is one number: on all cases, or on each case its own."""
 
+    def combined(y: np.ndarray, e: np.ndarray) -> Any:
+        values = np.asarray(combine(y, e))
+        return values[~np.isnan(values) | differing(y, e)]  # 0 for 0 fits any factor
+
     def find(pairs: Pairs) -> str:
         numbers = [pair.numbers for pair in pairs if pair.numbers]
         if len(numbers) < len(pairs):
             return ""
         wrong = [each for each, pair in zip(numbers, pairs) if not pair.right]
-        amounts = [one_value(np.ravel(combine(y, e))) for y, e in wrong]
-        overall = one_value(np.concatenate([np.ravel(combine(y, e)) for y, e in numbers]))
+        amounts = [one_value(combined(y, e)) for y, e in wrong]
+        overall = one_value(np.concatenate([combined(y, e) for y, e in numbers]))
         everywhere = len(pairs) > 2 and overall is not None
         # Any two single numbers differ by some amount, so only longer results are evidence.
         each_its_own = all(amounts) and sum(len(np.unique(e)) > 2 for _, e in wrong) > 1
@@ -54,7 +57,7 @@ def off_by_a_count(pairs: Pairs) -> str:
     if len(wrong) < 3 or not all(wrong):
         return ""
     found = np.concatenate([ratios(*numbers) for numbers in wrong if numbers])
-    if any(same(r, np.round(r)) and ((r >= 1) & (r < 1e6)).all() for r in (found, 1 / found)):
+    if any(same(r, np.round(r)) and ((r > 0.5) & (r < 1e6)).all() for r in (found, 1 / found)):
         return (
             "Each of your numbers is off by a whole factor, as a sum is from a mean.\n"
             "What does that factor count? Is a division missing, or done twice?"
@@ -112,7 +115,7 @@ VALUE_RELATIONS = (
     Rule(
         "inverted",
         "gives True where False is due, and the reverse",
-        maps("Each of your answers is the opposite. Which way round is your test?", np.invert),
+        maps("Each of your answers is the opposite. Which way round is your test?", np.logical_not),
     ),
     Rule(
         "reciprocal",

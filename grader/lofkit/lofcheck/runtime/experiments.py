@@ -16,8 +16,9 @@ from ..values import Finding
 from .source import HOOK, Definition, definitions_of
 
 MAX_SECONDS = 0.25  # of processor time for all experiments on one case, which slow code would pass
-MAX_PASSES = 3000  # through loops, since a change may keep one from ending
-COUNT_PASS = ast.parse(f"{HOOK}.pop()").body[0]
+# A change may keep a loop from ending, or make its numbers enormous.
+MAX_PASSES, MAX_LOOP_SECONDS = 3000, 0.03
+COUNT_PASS = ast.parse(f"{HOOK}.__next__()").body[0]
 BLOCK_FIELDS = ("body", "orelse", "handlers", "finalbody")
 
 
@@ -27,6 +28,11 @@ def all_edits(function: Any) -> Iterator[tuple[str, Definition, Edit]]:
     for rule, definition in itertools.product(EDIT_RULES, definitions):
         for edit in rule.find(definition):
             yield rule.id, definition, edit
+
+
+def loop_passes() -> Iterator[int]:
+    deadline = time.process_time() + MAX_LOOP_SECONDS
+    return itertools.takewhile(lambda _: time.process_time() < deadline, range(MAX_PASSES))
 
 
 def with_finite_loops(source: str) -> ast.Module:
@@ -67,6 +73,6 @@ def run_experiments(
     deadline = time.process_time() + MAX_SECONDS
     for place, each in enumerate(experiments):
         if each and time.process_time() < deadline:
-            with each.definition.replaced_by(each.code, [None] * MAX_PASSES):
+            with each.definition.replaced_by(each.code, loop_passes()):
                 findings[place] = Finding(each.rule, each.text, call(arguments))
     return findings

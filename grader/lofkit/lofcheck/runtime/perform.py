@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..calls import Caller, Calls
-from ..values import FORBIDDEN_CALL, Raised, Stopped, plain
+from ..values import FORBIDDEN_CALL, NAME_TAKEN, Raised, Stopped, plain
 from .canvas import Canvas
 from .errors import describe_error
 from .experiments import prepare_experiments, run_experiments
@@ -16,7 +16,6 @@ from .limits import TimeIsUp, memory_limit, time_limit
 from .output import quiet
 from .stand_ins import StandIn, fresh, rebound
 
-stand_in = StandIn
 UNDEFINED = Raised("NotImplementedError", "not defined")
 
 
@@ -42,7 +41,7 @@ def perform(calls: Calls, namespace: dict[str, Any], canvas: Canvas) -> Iterator
         experiments = prepare_experiments(function, calls.edits) if calls.edits else []
         for arguments in calls.arguments:
             if not callable(function):
-                yield UNDEFINED
+                yield UNDEFINED if function is None else Raised(NAME_TAKEN, calls.name)
             elif calls.inspect:
                 yield inspect_call(function, arguments, stand_ins, canvas)
             elif calls.edits:
