@@ -187,8 +187,8 @@ def test_stock_nbgrader_is_as_fair(lab, run):
 
 def test_a_fault_in_the_suite_is_never_the_students_zero(lab, run):
     students = hand_in_class(lab, {name: FORMS[name] for name in ("plain", "raises")})
-    check = "    simplified_by_hand.judge(student, group)\n"
-    fault = '    1 / (student.answer(by_hand)["id"] != "raises")\n'
+    check = "    on_paper.judge(student, group)\n"
+    fault = '    1 / (student.call("by_hand")["id"] != "raises")\n'
     lab.suite.write_text(lab.suite.read_text().replace(check, check + fault))
     run(lab.course.root, "lofkit", "grade", "lab1", code=1)
     result = load_result(lab.result("raises"))
@@ -199,7 +199,7 @@ def test_a_fault_in_the_suite_is_never_the_students_zero(lab, run):
 
 def test_random_damage_never_stops_a_batch_or_raises_a_mark(course, run):
     lab, chance = lab_with_low_limits(course), random.Random(0)
-    notebook = Author(lab, "sample").notebook(
+    notebook = Author(lab, "s1").notebook(
         cardinals=STUB,
         k_distances="def k_distances(distances, k):\n    return np.sort(distances)[:, k - 1]",
         neighborhoods="def neighborhoods(d, radii):\n    return (d <= radii[:, None]) & (d > 0)",
