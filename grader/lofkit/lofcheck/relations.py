@@ -16,6 +16,7 @@ from .rules.result_shapes import SHAPE_RELATIONS
 from .rules.result_types import TYPE_RELATIONS
 from .rules.result_values import VALUE_RELATIONS
 from .rules.rule import Cause, first_cause
+from .runtime.output import quiet
 from .values import Raised, Stopped, Table, plain
 
 RELATIONS = (*TYPE_RELATIONS, *SHAPE_RELATIONS, *VALUE_RELATIONS, *INPUT_RELATIONS)
@@ -73,7 +74,7 @@ def relation_cause(trials: Sequence[Trial]) -> Cause | None:
         return None
     if any(entries(trial.result) > MAX_ENTRIES for trial in trials):
         return None
-    with np.errstate(all="ignore"):
+    with quiet():
         if cause := first_cause(RELATIONS, list(map(pair_of, trials))):
             return cause
         for name in getattr(trials[0].case.expect, "columns", ()):
