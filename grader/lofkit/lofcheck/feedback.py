@@ -134,6 +134,7 @@ def explain(exercise: Exercise, trials: Sequence[Trial], caller: Caller = no_cod
     parts = (
         input_text(exercise, case),
         printed_text(found.inspection.printed),
+        "The result:" if case.arguments and trial.miss.text.startswith("  ") else "",
         trial.miss.text,
         found.inspection.crash[:MAX_TEXT] if cause.id != "stub-left" else "",
         case.facts[row] if row is not None and row < len(case.facts) else "",

@@ -104,4 +104,4 @@ def live_value_text(value: Any) -> str:
         return f"a {kind} of length {len(value)}"
     if isinstance(shape := getattr(value, "shape", None), tuple):
         return f"a {kind} with shape {shape}"
-    return "a function" if callable(value) else f"a {kind}"
+    return "a function" if callable(value) else f"an object of type {kind}"

@@ -231,7 +231,8 @@ ARRAY_RULES = (
             r"|identically-labeled|too deep|must consist of vectors)"
             r"|shape mismatch",
             "In {code} the shapes do not fit together.\n"
-            "What does each axis stand for? NumPy lines shapes up from the right.",
+            "What does each axis stand for? "
+            "Which sizes have to be equal, and are they in the same place?",
         ),
     ),
 )

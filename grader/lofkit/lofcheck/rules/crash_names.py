@@ -31,7 +31,8 @@ def namespace_of(crash: Crash) -> dict[str, Any]:
 
 def similar(name: str, choices: Any) -> str:
     by_letters = {each.lower(): each for each in sorted(choices) if not each.startswith("_")}
-    close = difflib.get_close_matches(name.lower(), by_letters, 1, 0.82)
+    setters = [each for each in (f"set_{name}",) if each in by_letters]
+    close = setters or difflib.get_close_matches(name.lower(), by_letters, 1, 0.82)
     return f" Do you mean `{by_letters[close[0]]}`?" if close else ""
 
 

@@ -14,7 +14,11 @@ from .rule import Rule
 
 
 def opaque(pattern: str, text: str) -> Any:
-    return whenever_wrong(text, lambda y, e: isinstance(y, Opaque) and re.search(pattern, y.kind))
+    def test(y: Any, e: Any) -> Any:
+        item = y[0] if isinstance(y, list) else y
+        return isinstance(item, Opaque) and re.search(pattern, item.kind)
+
+    return whenever_wrong(text, test)
 
 
 def is_one_part(y: Any, e: Any) -> bool:
