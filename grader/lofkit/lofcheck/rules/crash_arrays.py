@@ -174,6 +174,7 @@ ARRAY_RULES = (
             AMBIGUOUS,
             "A condition must be a single True or False, and this one is a whole array.\n"
             "Do you mean one entry, a verdict on all of them, or a choice for each?",
+            lambda crash: crash.node,
         ),
     ),
     Rule(
