@@ -26,17 +26,10 @@ def add_distance_mistakes(step: Step, metric: str) -> None:
         lambda p: right_distances(p[:, [0, 1]], metric),
     )
     step.mistake(
-        "one-column",
-        "uses only one of the columns",
-        "Does every column's difference get added to the total, or does one replace the others?",
-        lambda p: right_distances(p[:, :1], metric),
-        lambda p: right_distances(p[:, -1:], metric),
-    )
-    step.mistake(
-        "wrong-axis",
-        "sums over the points in place of the columns",
-        "Your differences have the shape (n, n, columns). Which axis should disappear?",
-        lambda p: np.linalg.norm(gaps(p), 2 if metric == "euclidean" else 1, axis=1),
+        "flat-list",
+        "returns each pair's distance once, in one long list, as SciPy's pdist does",
+        "Later steps look up row i and column j. What shape do they need?",
+        lambda p: right_distances(p, metric)[np.triu_indices(len(p), 1)],
     )
     if metric == "manhattan":
         add_manhattan_mistakes(step)
@@ -53,18 +46,6 @@ def add_manhattan_mistakes(step: Step) -> None:
         lambda p: right_distances(p[:, [0, 1]], "euclidean"),
     )
     step.mistake(
-        "largest-difference",
-        "keeps only the largest difference among the columns",
-        "On a street grid you walk across and then up. Which of the two parts count?",
-        lambda p: abs(gaps(p)).max(2),
-    )
-    step.mistake(
-        "mean-difference",
-        "averages the differences over the columns",
-        "After 3 blocks across and 4 blocks up, how many blocks have you walked?",
-        lambda p: abs(gaps(p)).mean(2),
-    )
-    step.mistake(
         "no-abs",
         "lets differences be negative",
         "Can a distance be below zero? Should it matter which point you subtract from which?",
@@ -77,12 +58,6 @@ def add_manhattan_mistakes(step: Step) -> None:
         "Should 3 blocks east and 3 blocks south cancel each other?",
         lambda p: abs(gaps(p).sum(2)),
     )
-    step.mistake(
-        "no-sum",
-        "keeps a separate difference for each column",
-        "How do the differences of one pair of points become a single distance?",
-        lambda p: abs(gaps(p)),
-    )
 
 
 def add_euclidean_mistakes(step: Step) -> None:
@@ -93,32 +68,14 @@ def add_euclidean_mistakes(step: Step) -> None:
         right_distances,
     )
     step.mistake(
-        "no-root",
-        "stops at the squared distance",
-        "How far is (0, 0) from (3, 4)?",
-        lambda p: (gaps(p) ** 2).sum(2),
-    )
-    step.mistake(
         "halves",
         "halves the squared distance in place of taking its root",
         "Which does Python do first in x ** 1 / 2, the power or the division?",
         lambda p: (gaps(p) ** 2).sum(2) / 2,
     )
     step.mistake(
-        "no-squares",
-        "takes the root without squaring the differences",
-        "What does Pythagoras add up?",
-        lambda p: np.sqrt(right_distances(p)),
-    )
-    step.mistake(
         "squares-the-sum",
         "adds the differences first and squares afterward",
         "Should a step to the left cancel a step upward?",
         lambda p: abs(gaps(p).sum(2)),
-    )
-    step.mistake(
-        "mean-of-squares",
-        "averages the squared differences",
-        "Should a column in which all points agree change their distances?",
-        lambda p: np.sqrt((gaps(p) ** 2).mean(2)),
     )

@@ -77,15 +77,3 @@ def right_lof(x: Array, m: Array) -> Any:
 
 def right_ards(x: Array, m: Array) -> Any:
     return x / mean(x, m)
-
-
-def overwriting(scores: Function) -> Function:
-    """A loop that writes each of the `scores(x, m)` over its density, which later rows read."""
-
-    def loop(x: Array, m: Array) -> Array:
-        x = x.copy()
-        for row in range(len(x)):
-            x[row] = scores(x, m)[row]
-        return x
-
-    return loop

@@ -18,12 +18,7 @@ def add_mean_mistakes(step: Step, terms: str, finish: Function) -> None:
         "divides by k in place of the number of neighbors",
         f"With a tie, how many {terms} go into the sum? Is that number the same for every point?",
         *finished(mean_by_k, lambda x, m: total(x, m) / m[0].sum()),
-    )
-    step.mistake(
-        "fixed-count",
-        "divides by 2, whatever the neighborhoods are",
-        "The worked example has two neighbors for each point. How many does this point have?",
-        *finished(lambda x, m: total(x, m) / 2),
+        *finished(lambda x, m: total(x, m) / 2),  # the k of the worked examples
     )
     step.mistake(
         "divides-by-n",

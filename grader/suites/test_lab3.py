@@ -7,11 +7,11 @@ from .lab3.break_epsilon import break_epsilon, judge_epsilon
 from .lab3.break_last_row import break_last_row, judge_last_row
 from .lab3.break_own_neighbor import break_own_neighbor, judge_own_neighbor
 from .lab3.break_row_order import break_row_order, judge_row_order
-from .lab3.checked_points import check_gate, checked_points
+from .lab3.checked_points import checked_points
 from .lab3.exact_cardinals import exact_cardinals
 from .lab3.piled_up import piled_up
-from .lab3.robust_scores import check_scores, robust_scores
-from .lab3.whole_units import check_units, whole_units
+from .lab3.robust_scores import robust_scores
+from .lab3.whole_units import whole_units
 from .metric import other_metrics
 
 WRONG_WORDS = other_metrics(piled_up)
@@ -19,7 +19,7 @@ WRONG_WORDS = other_metrics(piled_up)
 
 @whole_units.worth(ordinary=1, roundings=2, edges=1)
 def test_whole_units(student: Student, group: str) -> None:
-    check_units(student, group)
+    student.check(whole_units, group)
 
 
 @exact_cardinals.worth(ordinary=1, ties=2, edges=2)
@@ -34,12 +34,12 @@ def test_piled_up(student: Student, group: str) -> None:
 
 @robust_scores.worth(ordinary=1, piles=4)
 def test_robust_scores(student: Student, group: str) -> None:
-    check_scores(student, group)
+    student.check(robust_scores, group)
 
 
 @checked_points.worth(**{"coordinates": 2, "values of k": 2, "flat arrays": 1})
 def test_checked_points(student: Student, group: str) -> None:
-    check_gate(student, group)
+    student.check(checked_points, group)
 
 
 @break_row_order.worth(scores=2, verdicts=2)

@@ -2,9 +2,9 @@
 
 from lofkit.steps import Student
 
-from .lab5.limits import CITY_PATIENCE, MEMORY_MB, check
-from .lab5.lof_at_scale import check_assembly, lof_at_scale
-from .lab5.neighbor_pairs import check_pairs, neighbor_pairs
+from .lab5.lof_at_scale import lof_at_scale
+from .lab5.neighbor_pairs import neighbor_pairs
+from .lab5.networks import CITY_PATIENCE, MEMORY_MB
 from .lab5.owner_means import owner_means
 from .lab5.pair_reach import pair_reach
 from .lab5.tree_radii import tree_radii
@@ -16,24 +16,24 @@ WRONG_WORDS = other_metrics(tree_radii)
 
 @tree_radii.worth(ordinary=2, ties=1, edges=1, cities=3)
 def test_tree_radii(student: Student, group: str) -> None:
-    check(student, tree_radii, group)
+    student.check(tree_radii, group)
 
 
 @neighbor_pairs.worth(ordinary=3, ties=3, edges=2, cities=4)
 def test_neighbor_pairs(student: Student, group: str) -> None:
-    check_pairs(student, group)
+    student.check(neighbor_pairs, group)
 
 
 @pair_reach.worth(ordinary=3, ties=1, edges=1, cities=2)
 def test_pair_reach(student: Student, group: str) -> None:
-    check(student, pair_reach, group)
+    student.check(pair_reach, group)
 
 
 @owner_means.worth(ordinary=3, ties=2, edges=1, cities=2)
 def test_owner_means(student: Student, group: str) -> None:
-    check(student, owner_means, group)
+    student.check(owner_means, group)
 
 
 @lof_at_scale.worth(ordinary=2, ties=1, edges=1, cities=2)
 def test_lof_at_scale(student: Student, group: str) -> None:
-    check_assembly(student, group)
+    student.check(lof_at_scale, group)

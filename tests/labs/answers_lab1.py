@@ -3,7 +3,6 @@
 import textwrap
 
 PARAMETERS = {
-    "by_hand": "",
     "distance_matrix": "points",
     "k_distances": "distances, k",
     "neighborhoods": "distances, radii",
@@ -24,10 +23,6 @@ def cell(step, body):
     return f"def {step}({PARAMETERS[step]}):\n{body}\n"
 
 
-def on_paper(cardinals, densities, ards, student="sample"):
-    return f"return dict(id={student!r}, cardinals={cardinals}, densities={densities}, ards={ards})"
-
-
 def pipeline(k="k", first="density", result="table"):
     return f"""
         d = distance_matrix(points)
@@ -41,18 +36,9 @@ def pipeline(k="k", first="density", result="table"):
         """
 
 
-CARDINALS = "[2, 2, 2, 3, 2]"
-DENSITIES = "[1/6, 2/5, 2/5, 1/4, 2/7]"
-ARDS = "[20/39, 16/13, 7/6, 45/58, 5/7]"
+FIRST_K = "(d + 1e30 * np.eye(len(d))).argsort().argsort() < k"
 
 RIGHT_BODIES = {
-    "by_hand": [
-        on_paper(CARDINALS, DENSITIES, ARDS),
-        on_paper(CARDINALS, DENSITIES, ARDS, student=" Sample "),
-        on_paper(CARDINALS, "[.167, .4, .4, .25, .286]", "[.513, 1.231, 1.167, .776, .714]"),
-        on_paper("(2, 2, 2, 3, 2)", "'2/12 2/5 2/5 3/12 2/7'.split()", f"np.array({ARDS})"),
-        on_paper("list('22232')", "['0,167', '0,4', '0,4', '0,25', '0,286']", ARDS),
-    ],
     "distance_matrix": [
         """
         n = len(points)
@@ -139,11 +125,6 @@ RIGHT_BODIES = {
         return ax
         """,
         """
-        plt.scatter(points[~flags, 0], points[~flags, 1])
-        plt.scatter(points[flags, 0], points[flags, 1], marker="x")
-        plt.show()
-        """,
-        """
         table = pd.DataFrame(points)
         table.plot.scatter(0, 1, c=["red" if flag else "blue" for flag in flags], ax=ax)
         """,
@@ -196,12 +177,6 @@ def no_diagonal(mask):
 
 
 WRONG_BODIES = {
-    "by_hand": [
-        (on_paper(CARDINALS, "[6, 5/2, 5/2, 4, 7/2]", ARDS), "no-inverse"),
-        (on_paper(CARDINALS, "[1/6, 2/5, 2/5, 1/6, 2/7]", ARDS), "divides-by-k"),
-        (on_paper(CARDINALS, DENSITIES, f"1 / np.array({ARDS})"), "upside-down"),
-        (on_paper(CARDINALS, DENSITIES, ARDS, student="your id"), None),
-    ],
     "distance_matrix": [
         (pair_loop("np.sqrt(np.sum((p - q) ** 2))"), "euclidean"),
         (pair_loop("((p[0] - q[0]) ** 2 + (p[1] - q[1]) ** 2) ** 0.5"), "euclidean"),
@@ -209,24 +184,24 @@ WRONG_BODIES = {
         (pair_loop("abs(p[0] - q[0]) + abs(p[-1] - q[-1])"), None),
         (pair_loop("abs(sum(p - q))"), "abs-of-sum"),
         (pair_loop("sum(q - p)"), "no-abs"),
-        (pair_loop("np.abs(p - q).max()"), "largest-difference"),
-        (pair_loop("np.abs(p - q).mean()"), "mean-difference"),
-        (pair_loop("np.abs(p - q).sum()", start="np.zeros((n, n), dtype=int)"), None),
-        (pair_loop("np.abs(p - q).sum()", start="np.zeros((n, n), 'f4')"), None),
-        (pair_loop("np.abs(p - q).sum()", start="[[0] * n] * n"), None),
-        (pair_loop("np.abs(p - q).sum()", columns="range(i + 1, n)"), None),
-        (pair_loop("np.abs(p - q).sum()", columns="range(n - 1)"), None),
-        (pair_loop("round(np.abs(p - q).sum(), 2)"), None),
-        (pair_loop("round(np.abs(p - q).sum(), 10)"), None),
-        (pair_loop("np.abs(p - q).sum() if i != j else np.inf"), None),
-        (pair_loop("np.abs(p - q).sum() + 1e-12"), None),
+        (pair_loop("np.abs(p - q).max()"), "wrong-function"),
+        (pair_loop("np.abs(p - q).mean()"), "wrong-function"),
+        (pair_loop("np.abs(p - q).sum()", start="np.zeros((n, n), dtype=int)"), "whole-numbers"),
+        (pair_loop("np.abs(p - q).sum()", start="np.zeros((n, n), 'f4')"), "single-precision"),
+        (pair_loop("np.abs(p - q).sum()", start="[[0] * n] * n"), "shared-rows"),
+        (pair_loop("np.abs(p - q).sum()", columns="range(i + 1, n)"), "half-table"),
+        (pair_loop("np.abs(p - q).sum()", columns="range(n - 1)"), "off-by-one"),
+        (pair_loop("round(np.abs(p - q).sum(), 2)"), "rounds"),
+        (pair_loop("round(np.abs(p - q).sum(), 10)"), "rounds"),
+        (pair_loop("np.abs(p - q).sum() if i != j else np.inf"), "wrong-variable"),
+        (pair_loop("np.abs(p - q).sum() + 1e-12"), "nearly-right"),
         ("return np.abs(points[:, None] - points[None]).sum(axis=0)", "wrong-axis"),
-        ("return np.abs(points[:, None] - points[None])", "no-sum"),
+        ("return np.abs(points[:, None] - points[None])", "not-combined"),
         (
             "from scipy.spatial.distance import pdist\nreturn pdist(points, 'cityblock')",
-            None,
+            "flat-list",
         ),
-        ("return np.abs(points - points.T)", None),
+        ("return np.abs(points - points.T)", "shapes-mismatch"),
         ("return np.abs((points[:, None] - points[None]).sum(axis=2))", "abs-of-sum"),
         (
             """
@@ -235,9 +210,9 @@ WRONG_BODIES = {
                 out = abs(c[:, None] - c)
             return out
             """,
-            "one-column",
+            "result-unused",
         ),
-        ("return [[round(sum(abs(p - q)), 2) for q in points] for p in points]", None),
+        ("return [[round(sum(abs(p - q)), 2) for q in points] for p in points]", "rounds"),
         ("return np.linalg.norm(points[:, None] - points, axis=-1)", "euclidean"),
         (
             """
@@ -276,10 +251,10 @@ WRONG_BODIES = {
             "distances[distances == 0] = np.inf\nreturn np.sort(distances)[:, k - 1]",
             "drops-duplicates",
         ),
-        ("return np.sort(distances)[:, 1 : k + 1]", "returns-all-k"),
+        ("return np.sort(distances)[:, 1 : k + 1]", "not-combined"),
         ("return np.sort(distances)[:, 1 : k + 1].mean(axis=1)", "combines-k-distances"),
-        ("return np.sort(distances)[:, 2]", None),
-        ("for row in distances:\n    return sorted(row)[k]", None),
+        ("return np.sort(distances)[:, 2]", "ignores-argument"),
+        ("for row in distances:\n    return sorted(row)[k]", "returns-in-loop"),
         ("return np.argsort(distances, axis=1)[:, k]", "returns-index"),
         ("return np.sort(distances, axis=1)[:, 1 : k + 1].mean(axis=1)", "combines-k-distances"),
         ("return [np.delete(row, i)[k - 1] for i, row in enumerate(distances)]", "unsorted"),
@@ -290,7 +265,7 @@ WRONG_BODIES = {
                 out[i] = sorted(row)[k]
             return out
             """,
-            None,
+            "whole-numbers",
         ),
     ],
     "neighborhoods": [
@@ -301,9 +276,9 @@ WRONG_BODIES = {
         (no_diagonal("np.isclose(distances, radii[:, None])"), "only-the-boundary"),
         (no_diagonal("distances <= radii[:, None] + 1e-10"), "tolerance"),
         (no_diagonal("distances <= radii.mean()"), "one-radius"),
-        (no_diagonal("np.where(distances <= radii[:, None], 1.0, 0.0)"), None),
+        (no_diagonal("np.where(distances <= radii[:, None], 1.0, 0.0)"), "numbers-for-booleans"),
         ("return (distances <= radii[:, None]) & (distances != 0)", "drops-duplicates"),
-        ("return np.fill_diagonal(distances <= radii[:, None], False)", None),
+        ("return np.fill_diagonal(distances <= radii[:, None], False)", "no-return"),
         (
             "return [list(np.where(row <= r)[0]) for row, r in zip(distances, radii)]",
             "returns-indices",
@@ -340,13 +315,13 @@ WRONG_BODIES = {
     ],
     "cardinals": [
         ("return sum(neighbors)", "wrong-axis"),
-        ("return neighbors.sum()", None),
-        ("return neighbors.sum(axis=1) - 1", "one-too-few"),
+        ("return neighbors.sum()", "wrong-axis"),
+        ("return neighbors.sum(axis=1) - 1", "off-by-one"),
         ("return neighbors.sum(axis=1) + 1", "counts-itself"),
-        ("return [len(row) for row in neighbors]", "row-length"),
-        ("return [len(np.where(row)) for row in neighbors]", None),
+        ("return [len(row) for row in neighbors]", "wrong-function"),
+        ("return [len(np.where(row)) for row in neighbors]", "constant-result"),
         ("return [neighbors[0].sum()] * len(neighbors)", "same-for-all"),
-        ("print(neighbors.sum(axis=1))", None),
+        ("print(neighbors.sum(axis=1))", "no-return"),
         ("return pd.DataFrame(neighbors).sum().to_numpy()", "wrong-axis"),
         (
             """
@@ -357,11 +332,11 @@ WRONG_BODIES = {
                 out.append(count)
             return out
             """,
-            None,
+            "running-total",
         ),
         ("return [1 + sum(row) for row in neighbors]", "counts-itself"),
-        ("return (~neighbors).sum(axis=1)", "counts-false"),
-        ("return neighbors.mean(axis=1)", "fraction"),
+        ("return (~neighbors).sum(axis=1)", "reversed-sense"),
+        ("return neighbors.mean(axis=1)", "wrong-function"),
     ],
     "densities": [
         (row_loop("cardinals(neighbors).min() / distances[i, near].sum()"), "divides-by-k"),
@@ -370,10 +345,10 @@ WRONG_BODIES = {
             row_loop("1 / np.sort(distances[i, near])[: neighbors.sum(1).min()].mean()"),
             "drops-ties",
         ),
-        (row_loop("2 / distances[i, near].sum()"), "fixed-count"),
+        (row_loop("2 / distances[i, near].sum()"), "divides-by-k"),
         (row_loop("distances[i, near].mean()"), "no-inverse"),
         (row_loop("1 / distances[i, near].sum()"), "sum-for-mean"),
-        (row_loop("1 / distances[i, near].sum() / near.sum()"), "misplaced-count"),
+        (row_loop("1 / distances[i, near].sum() / near.sum()"), "wrong-operator"),
         (row_loop("np.mean(1 / distances[i, near])"), "inverts-each-distance"),
         (row_loop("1 / np.mean(distances[i] * near)"), "divides-by-n"),
         (row_loop("len(near) / distances[i, near].sum()"), "divides-by-n"),
@@ -381,40 +356,41 @@ WRONG_BODIES = {
         (row_loop("1 / distances[near].mean()"), "whole-rows"),
         (row_loop("1 / distances[i, neighbors[:, i]].mean()"), "wrong-axis"),
         (row_loop("1 / (distances[i, near].mean() + 1e-10)"), "epsilon"),
-        (row_loop("1 / max(distances[i, near].mean(), 1e-12)"), None),
-        (row_loop("near.sum() / (distances[i, near].sum() + np.finfo(float).eps)"), None),
-        (row_loop("round(1 / distances[i, near].mean(), 3)"), None),
+        (row_loop("1 / max(distances[i, near].mean(), 1e-12)"), "nearly-right"),
+        (row_loop("near.sum() / (distances[i, near].sum() + np.finfo(float).eps)"), "wrong-order"),
+        (row_loop("round(1 / distances[i, near].mean(), 3)"), "rounds"),
         (row_loop("1 / round(distances[i, near].mean(), 2)"), None),
-        (row_loop("1 / distances[i, near].mean()", start="np.array([0] * n)"), None),
-        (row_loop("1 / distances[i, near].mean()", rows="range(n - 1)"), None),
+        (row_loop("1 / distances[i, near].mean()", start="np.array([0] * n)"), "whole-numbers"),
+        (row_loop("1 / distances[i, near].mean()", rows="range(n - 1)"), "off-by-one"),
         ("return 1 / distances[neighbors].mean()", "one-number"),
-        ("return 1 / np.ma.array(distances, mask=neighbors).mean(axis=1)", None),
+        ("return 1 / np.ma.array(distances, mask=neighbors).mean(axis=1)", "reversed-sense"),
         ("return [1 / row[row > 0].mean() for row in distances * neighbors]", "drops-duplicates"),
-        ("return (neighbors / distances).mean(axis=1)", None),
+        ("return (neighbors / distances).mean(axis=1)", "constant-result"),
         ("return 1 / (distances * neighbors).mean(axis=1)", "divides-by-n"),
         ("return [1 / (d[m].mean() + 1e-6) for d, m in zip(distances, neighbors)]", "epsilon"),
         ("return 1 / np.where(neighbors, distances, 0).sum(axis=1)", "sum-for-mean"),
         ("return [1 / max(d[m]) for d, m in zip(distances, neighbors)]", "one-neighbor"),
         ("return neighbors.sum(axis=1) / distances.sum(axis=1)", "all-points"),
-        ("return [round(m.sum() / d[m].sum(), 4) for d, m in zip(distances, neighbors)]", None),
+        ("return [round(m.sum() / d[m].sum(), 4) for d, m in zip(distances, neighbors)]", "rounds"),
+        ("return (neighbors.sum(1) / (distances * neighbors).sum(1).cumsum())", "running-total"),
     ],
     "average_relative_densities": [
         (row_loop("density[near].mean() / density[i]"), "upside-down"),
         (row_loop("np.mean(density[i] / density[near])"), "mean-of-ratios"),
         (row_loop("density[i] / density[near].sum()"), "sum-for-mean"),
-        (row_loop("density[i] / density[near].sum() / near.sum()"), "misplaced-count"),
+        (row_loop("density[i] / density[near].sum() / near.sum()"), "wrong-operator"),
         (
             row_loop("density[i] / (density[near].sum() / min(cardinals(neighbors)))"),
             "divides-by-k",
         ),
         (row_loop("density[i] / (density * near).mean()"), "divides-by-n"),
-        (row_loop("density[i] / np.median(density[near])"), None),
+        (row_loop("density[i] / np.median(density[near])"), "wrong-function"),
         (row_loop("density[i] / np.mean([density[i], *density[near]])"), "includes-itself"),
-        (row_loop("density[i] / density[near].mean()", start="density"), "overwrites-densities"),
-        (row_loop("density[i] / (density[near].mean() + 1e-12)"), None),
-        (row_loop("round(density[i] / density[near].mean(), 4)"), None),
+        (row_loop("density[i] / density[near].mean()", start="density"), "changes-argument"),
+        (row_loop("density[i] / (density[near].mean() + 1e-12)"), "wrong-order"),
+        (row_loop("round(density[i] / density[near].mean(), 4)"), "rounds"),
         (row_loop("density[near].mean()"), "neighbors-only"),
-        (row_loop("density[i] / np.mean([density[j] for j in map(int, near)])"), None),
+        (row_loop("density[i] / np.mean([density[j] for j in map(int, near)])"), "wrong-variable"),
         ("return density / density.mean()", "global-mean"),
         ("return density / (density @ neighbors / cardinals(neighbors))", "wrong-axis"),
         (
@@ -427,36 +403,37 @@ WRONG_BODIES = {
         ),
         ("return [density[m].mean() / x for x, m in zip(density, neighbors)]", "upside-down"),
         ("return density / (density @ neighbors / neighbors.sum(axis=1))", "wrong-axis"),
-        ("return density / (neighbors @ density) / neighbors.sum(axis=1)", "misplaced-count"),
+        ("return density / (neighbors @ density) / neighbors.sum(axis=1)", "wrong-operator"),
         (
             """
             return (density / (neighbors @ density / neighbors.sum(axis=1))).astype(np.float32)
             """,
-            None,
+            "single-precision",
         ),
         ("return [np.mean(x / density[m]) for x, m in zip(density, neighbors)]", "mean-of-ratios"),
         ("return density / (neighbors * density).mean(axis=1)", "divides-by-n"),
-        ("return density / (neighbors @ density / neighbors.sum(axis=1) + 1e-8)", None),
+        ("return density / (neighbors @ density / neighbors.sum(axis=1) + 1e-8)", "nearly-right"),
         ("return [density[m].mean() for m in neighbors]", "neighbors-only"),
     ],
     "flag_outliers": [
         ("return ards <= threshold", "not-strict"),
         ("return ards > threshold", "reversed"),
-        ("return ards < 0.5", None),
-        ("return np.where(ards < threshold)[0]", None),
+        ("return ards < 0.5", "ignores-argument"),
+        ("return np.where(ards < threshold)[0]", "positions-for-booleans"),
         ("return [ard for ard in ards if ard < threshold]", "returns-scores"),
-        ("return [1 if ard < threshold else 0 for ard in ards]", None),
+        ("return [1 if ard < threshold else 0 for ard in ards]", "numbers-for-booleans"),
         ("return ards.round(2) < threshold", "tolerance"),
         ("return (ards < threshold) & ~np.isclose(ards, threshold)", "tolerance"),
-        ("for ard in ards:\n    return ard < threshold", None),
+        ("for ard in ards:\n    return ard < threshold", "returns-in-loop"),
         ("return [not a > threshold for a in ards]", "not-strict"),
         ("return pd.Series(ards).gt(threshold).to_numpy()", "reversed"),
         ("return np.round(ards, 2) < threshold", "tolerance"),
         ("return ~(ards < threshold)", "reversed"),
-        ("return [1 if a < threshold else 0 for a in ards]", None),
+        ("return [1 if a < threshold else 0 for a in ards]", "numbers-for-booleans"),
         ("return ards[ards < threshold]", "returns-scores"),
     ],
     "plot_outliers": [
+        ("plt.scatter(points[:, 0], points[:, 1], c=flags)\nplt.show()", "draws-elsewhere"),
         ("ax.scatter(points[:, 0], points[:, 1])", "one-color"),
         ("ax.scatter(*points[flags].T[:2], c='r')\nax.scatter(*points.T[:2], c='b')", "one-color"),
         ("ax.scatter(points[:, 1], points[:, 0], c=flags)", "swapped-axes"),
@@ -464,28 +441,33 @@ WRONG_BODIES = {
         ("ax.scatter(points[:, -2], points[:, -1], c=flags)", "last-columns"),
         ("ax.scatter(range(len(points)), points[:, 1], c=flags)", "row-numbers"),
         ("fig, ax = plt.subplots()\nax.scatter(points[:, 0], points[:, 1], c=flags)", "no-markers"),
-        ("for point in points:\n    ax.scatter(point[0], point[1])", "many-colors"),
-        ("x, y = points.T\nax.scatter(x, y, c=flags)", None),
+        ("for point in points:\n    ax.scatter(point[0], point[1])", "ignores-argument"),
+        ("x, y = points.T\nax.scatter(x, y, c=flags)", "unpacking"),
         ("ax.scatter(points[flags, 0], points[flags, 1], c='red')", "only-outliers"),
         ("ax.plot(*points[~flags, :2].T, 'bo')\nax.plot(*points[flags, :2].T, 'bx')", "one-color"),
         ("frame = pd.DataFrame(points)[~flags]\nax.scatter(frame[0], frame[1])", "no-outliers"),
+        ("ax.scatter(points[0], points[1])", "rows-for-columns"),
     ],
     "simplified_lof": [
         (pipeline(k="k + 1"), "shifts-k"),
-        (pipeline(k="k - 1"), "shifts-k"),
-        (pipeline(k="2"), None),
-        (pipeline(first="count"), "wrong-input-to-ards"),
-        (pipeline(result="table.round(3)"), None),
-        (pipeline(result="table.sort_values('ard')"), None),
-        (pipeline(result="table.assign(cardinal=k)"), "k-as-cardinal"),
-        (pipeline(result="table.assign(density=ard, ard=density)"), None),
+        (pipeline(k="k - 1"), "off-by-one"),
+        (pipeline(k="2"), "ignores-argument"),
+        (pipeline(first="count"), "wrong-variable"),
+        (pipeline(result="table.round(3)"), "rounds"),
+        (pipeline(result="table.sort_values('ard')"), "reordered"),
+        (pipeline(result="table.assign(cardinal=k)"), "wrong-variable"),
+        (pipeline(result="table.assign(density=ard, ard=density)"), "wrong-columns"),
         (pipeline(result="table.assign(ard=ard < 0.5)"), None),
-        (pipeline(result="count, density, ard"), None),
-        (pipeline(result="dict(table)"), None),
-        (pipeline(result="table.rename(columns=str.upper)"), None),
-        (pipeline(result="print(table)"), None),
-        (pipeline().replace("(points)", "(points[:, :2])"), "two-columns"),
+        (pipeline(result="count, density, ard"), "wrong-container"),
+        (pipeline(result="dict(table)"), "wrong-container"),
+        (pipeline(result="table.rename(columns=str.upper)"), "wrong-columns"),
+        (pipeline(result="print(table)"), "no-return"),
+        (pipeline().replace("(points)", "(points[:, :2])"), "off-by-one"),
         (pipeline().replace("k_distances(d, k)", "np.full(len(d), k)"), "k-as-radius"),
+        (
+            pipeline().replace("neighborhoods(d, radii)", FIRST_K),
+            "drops-ties",
+        ),
     ],
 }
 

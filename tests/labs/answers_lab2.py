@@ -3,7 +3,6 @@
 import textwrap
 
 SIGNATURES = {
-    "by_hand": "",
     "euclidean_matrix": "points",
     "reachability_distances": "distances, radii",
     "mean_reachability": "reach, neighbors",
@@ -19,15 +18,6 @@ def cell(step, body):
     if f"def {step}(" in body or body.startswith(f"{step} = "):
         return body
     return f"def {step}({SIGNATURES[step]}):\n{textwrap.indent(body, '    ')}"
-
-
-def typed(
-    k_distances="[4, 2, 23, 6, 4]",
-    lrds="[1/3, 1/4, 1/21, 1/5, 1/4]",
-    scores="[3/4, 7/6, 189/40, 5/4, 47/45]",
-    id="sample",
-):
-    return f"return dict(id={id!r}, k_distances={k_distances}, lrds={lrds}, scores={scores})"
 
 
 def whole(
@@ -52,14 +42,6 @@ def neighborhoods(distances, radii):
 USING_LAB_1 = whole(radii="k_distances(d, k)", mask="neighborhoods(d, r)")
 
 RIGHT_BODIES = {
-    "by_hand": [
-        typed(),
-        typed(lrds="[0.333, 0.25, 0.048, 0.2, 0.25]", scores="[0.751, 1.166, 4.688, 1.25, 1.044]"),
-        typed(lrds="[0.33, 0.25, 0.05, 0.2, 0.25]", scores="[0.76, 1.16, 4.5, 1.25, 1.04]"),
-        typed(lrds="['1 / 3', '0,25', '1/21', 0.2, '1/4']", id=" Sample "),
-        typed(k_distances="np.array([4., 2, 23, 6, 4])", lrds="1 / np.array([3, 4, 21, 5, 4])"),
-        "from fractions import Fraction as F\n" + typed(lrds="(F(1, 3), .25, F(1, 21), .2, .25)"),
-    ],
     "euclidean_matrix": [
         "import math\nreturn [[math.dist(p, q) for q in points] for p in points]",
         "from scipy.spatial.distance import cdist\nreturn cdist(points, points)",
@@ -134,30 +116,19 @@ RIGHT_BODIES = {
 }
 
 WRONG_BODIES = {
-    "by_hand": [
-        (typed(id="your id"), None),
-        (typed("[1] * 5", "[1] * 5", "[1] * 5"), None),
-        (typed(scores="[4/3, 6/7, 40/189, 4/5, 45/47]"), "upside-down"),
-        (
-            typed(lrds="[.25, .5, .043, .167, .25]", scores="[1.5, .5, 4.8, 2.25, 1.22]"),
-            "own-radius",
-        ),
-        (typed(scores="[0.75, 1.167, 4.725, 1.25, 0.9]"), "drops-tie"),
-        (typed(lrds="[1/6, 1/8, 1/42, 1/10, 1/12]"), "sum-of-reaches"),
-    ],
     "euclidean_matrix": [
         ("return np.sqrt((points[:, None] - points) ** 2).sum(2)", "manhattan"),
-        ("return [[sum((p - q) ** 2) for q in points] for p in points]", "no-root"),
+        ("return [[sum((p - q) ** 2) for q in points] for p in points]", "squared"),
         ("return [[np.sqrt(sum(p - q) ** 2) for q in points] for p in points]", "squares-the-sum"),
         (
             "return [[np.hypot(p[0] - q[0], p[1] - q[1]) for q in points] for p in points]",
             "two-columns",
         ),
-        ("from scipy.spatial.distance import pdist\nreturn pdist(points)", None),
-        ("return np.linalg.norm(points[:, None] - points, axis=2).round(4)", None),
+        ("from scipy.spatial.distance import pdist\nreturn pdist(points)", "flat-list"),
+        ("return np.linalg.norm(points[:, None] - points, axis=2).round(4)", "rounds"),
         ("return np.sqrt(((points[:, None] - points) ** 2).sum(2) + 1e-12)", None),
         ("return [[sum((p - q) ** 2) ** 1 / 2 for q in points] for p in points]", "halves"),
-        ("return ((points[:, None] - points) ** 2).sum(axis=2)", "no-root"),
+        ("return ((points[:, None] - points) ** 2).sum(axis=2)", "squared"),
         ("return [[sum(np.sqrt((p - q) ** 2)) for q in points] for p in points]", "manhattan"),
         ("return ((points[:, None] - points) ** 2).sum(axis=2) ** 1 / 2", "halves"),
         ("return np.sqrt(((points[:, None] - points) ** 2).sum(axis=2) + 1e-12)", None),
@@ -168,7 +139,7 @@ WRONG_BODIES = {
             frame = pd.DataFrame(points)
             return np.array([((frame - p) ** 2).mean(axis=1) ** 0.5 for p in points])
             """,
-            "mean-of-squares",
+            "wrong-function",
         ),
         (
             """
@@ -177,7 +148,7 @@ WRONG_BODIES = {
             """,
             None,
         ),
-        ("return np.linalg.norm(points[:, None] - points, axis=2).round(2)", None),
+        ("return np.linalg.norm(points[:, None] - points, axis=2).round(2)", "rounds"),
         (
             """
             out = np.zeros((len(points), len(points)))
@@ -186,7 +157,7 @@ WRONG_BODIES = {
                     out[i, j] = np.linalg.norm(points[i] - points[j])
             return out
             """,
-            None,
+            "half-table",
         ),
         (
             "s = (points**2).sum(1)\nreturn (s[:, None] + s - points @ points.T) ** 0.5",
@@ -198,24 +169,24 @@ WRONG_BODIES = {
         ("return [[max(d, r) for d in row] for row, r in zip(distances, radii)]", "own-radius"),
         ("return np.clip(distances, None, radii)", "minimum"),
         ("return np.maximum(distances, np.maximum.outer(radii, radii))", "both-radii"),
-        ("return np.maximum(distances, radii).astype(int)", None),
-        ("return max(distances, radii)", None),
+        ("return np.maximum(distances, radii).astype(int)", "whole-numbers"),
+        ("return max(distances, radii)", "max-of-arrays"),
         ("return np.minimum(distances, radii)", "minimum"),
         ("return np.array([np.maximum(row, r) for row, r in zip(distances, radii)])", "own-radius"),
         ("return distances + radii", "adds-radius"),
         ("return np.maximum(distances, radii.max())", "largest-radius"),
         ("return np.where(distances <= radii, radii, 0)", "one-side-of-the-fence"),
-        ("return (distances > radii) * distances + (distances < radii) * radii", "on-the-fence"),
-        ("return np.where(distances < radii[:, None], radii, distances)", "mixes-radii"),
+        ("return (distances > radii) * distances + (distances < radii) * radii", "boundary"),
+        ("return np.where(distances < radii[:, None], radii, distances)", "wrong-axis"),
     ],
     "mean_reachability": [
         ("return (reach * neighbors).mean(axis=1)", "divides-by-n"),
         ("return reach.mean(axis=1)", "all-points"),
-        ("return (reach * neighbors).sum(1) / 2", "fixed-count"),
+        ("return (reach * neighbors).sum(1) / 2", "divides-by-k"),
         ("return (reach * neighbors).sum(0) / neighbors.sum(0)", "wrong-axis"),
         ("return [reach[neighbors[p], p].mean() for p in range(len(reach))]", "reach-reversed"),
         ("return neighbors.sum(1) / (reach * neighbors).sum(1)", "inverts-early"),
-        ("return np.mean(reach[neighbors])", "one-mean"),
+        ("return np.mean(reach[neighbors])", "one-number"),
         ("return np.where(neighbors, reach, 0).mean(axis=1)", "divides-by-n"),
         ("return [reach[m, p].mean() for p, m in enumerate(neighbors)]", "reach-reversed"),
         ("return pd.DataFrame(reach).where(neighbors).mean().to_numpy()", "wrong-axis"),
@@ -245,7 +216,7 @@ WRONG_BODIES = {
                 out[p] = reach[p, m].mean()
             return out
             """,
-            None,
+            "wrong-function",
         ),
         (
             """
@@ -253,32 +224,35 @@ WRONG_BODIES = {
             """,
             None,
         ),
-        ("return (reach * neighbors).sum(1) / neighbors.sum()", "whole-mask-count"),
+        ("return (reach * neighbors).sum(1) / neighbors.sum()", "wrong-axis"),
     ],
     "local_reachability_densities": [
         ("return 1 / (mean_reach + 1e-10)", "epsilon"),
-        ("return 1 / np.mean(mean_reach)", "averages-again"),
-        ("return 1 // mean_reach", None),
-        ("print(1 / mean_reach)", None),
-        ("return [round(1 / x, 2) for x in mean_reach]", None),
-        ("return len(mean_reach) / mean_reach", "counts-again"),
-        ("return np.array(mean_reach)", "no-inverse"),
+        ("return 1 / np.mean(mean_reach)", "one-number"),
+        ("return 1 // mean_reach", "wrong-operator"),
+        ("print(1 / mean_reach)", "no-return"),
+        ("return [round(1 / x, 2) for x in mean_reach]", "rounds"),
+        ("return len(mean_reach) / mean_reach", "scaled"),
+        ("return np.array(mean_reach)", "returns-argument"),
         ("return [1 / (1 + x) for x in mean_reach]", "epsilon"),
-        ("return 1 / np.maximum(mean_reach, 1e-6)", None),
-        ("return np.reciprocal(mean_reach, dtype=np.float32)", None),
-        ("return mean_reach * -1", "subtracts"),
+        ("return 1 / np.maximum(mean_reach, 1e-6)", "nearly-right"),
+        ("return np.reciprocal(mean_reach, dtype=np.float32)", "nearly-right"),
+        ("return mean_reach * -1", "wrong-operator"),
     ],
     "lof_scores": [
         ("return [own / lrd[m].mean() for own, m in zip(lrd, neighbors)]", "upside-down"),
         ("return neighbors @ lrd / lrd", "sum-for-mean"),
         ("return lrd.mean() / lrd", "all-points"),
         ("return lrd @ neighbors / neighbors.sum(0) / lrd", "wrong-axis"),
-        ("return neighbors @ lrd / neighbors.sum(1) * lrd", "multiplies"),
-        ("return np.round(neighbors @ lrd / neighbors.sum(1) / lrd, 2)", None),
+        ("return neighbors @ lrd / neighbors.sum(1) * lrd", "wrong-operator"),
+        ("return np.round(neighbors @ lrd / neighbors.sum(1) / lrd, 2)", "rounds"),
         ("return [x / lrd[m].mean() for x, m in zip(lrd, neighbors)]", "upside-down"),
         ("return (neighbors * lrd[:, None]).sum(axis=1) / neighbors.sum(axis=1) / lrd", "own-lrd"),
-        ("return [pd.Series(lrd)[m].median() / x for x, m in zip(lrd, neighbors)]", None),
-        ("return [lrd[m].mean() * x for x, m in zip(lrd, neighbors)]", "multiplies"),
+        (
+            "return [pd.Series(lrd)[m].median() / x for x, m in zip(lrd, neighbors)]",
+            "wrong-function",
+        ),
+        ("return [lrd[m].mean() * x for x, m in zip(lrd, neighbors)]", "wrong-operator"),
         ("return [lrd[neighbors[:, p]].mean() / lrd[p] for p in range(len(lrd))]", "wrong-axis"),
         ("return (neighbors * lrd).mean(axis=1) / lrd", "divides-by-n"),
         (
@@ -292,11 +266,13 @@ WRONG_BODIES = {
             """,
             None,
         ),
-        ("return -(neighbors @ lrd) / neighbors.sum(axis=1) / lrd", None),
+        ("return -(neighbors @ lrd) / neighbors.sum(axis=1) / lrd", "negated"),
         (
             "for p, m in enumerate(neighbors):\n    lrd[p] = lrd[m].mean() / lrd[p]\nreturn lrd",
-            "overwrites",
+            "changes-argument",
         ),
+        ("return [lrd[m].mean() for m in neighbors]", "no-comparison"),
+        ("return [lrd[m].mean() / lrd for m in neighbors]", "other-divisor"),
     ],
     "lof": [
         (whole(distances="abs(points[:, None] - points).sum(2)"), "manhattan"),
@@ -306,8 +282,8 @@ WRONG_BODIES = {
         (whole(mask="(d <= r) & (np.eye(len(d)) == 0)"), "mask-transposed"),
         (whole(reach="d"), "skips-reach"),
         (whole(result="lof_scores(mean, m)"), "skips-lrd"),
-        (USING_LAB_1, None),
-        ("return np.ones(len(points))", None),
+        (USING_LAB_1, "undefined-name"),
+        ("return np.ones(len(points))", "ignores-argument"),
         (
             whole(mask="(np.maximum(d, r) <= r[:, None]) & ~np.eye(len(d), dtype=bool)"),
             "neighbors-by-reach",
@@ -319,6 +295,8 @@ WRONG_BODIES = {
         (whole(result="local_reachability_densities(mean)"), "stops-at-lrd"),
         (whole(radii="np.array([np.unique(row)[k] for row in d])"), "distinct-distances"),
         (whole(radii="d.sort() or d[:, k]"), "sorts-in-place"),
+        (whole(radii="np.sort(d)[:, k + 1]"), "k-too-large"),
+        (whole(mask="(d < r[:, None]) & (np.eye(len(d)) == 0)"), "strict-radius"),
     ],
 }
 

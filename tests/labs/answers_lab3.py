@@ -13,11 +13,7 @@ PARAMETERS = {
 
 def cell(step, body):
     body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
-    return f"def {step}({PARAMETERS.get(step, '')}):\n{body}\n"
-
-
-def given(points, k):
-    return f"return dict(points={points}, k={k})"
+    return f"def {step}({PARAMETERS[step]}):\n{body}\n"
 
 
 def counted(convert="whole_units(points, places)", inside="d <= r", less=1, radius="s[:, [k]]"):
@@ -47,6 +43,16 @@ def scored(ending):
     return f"""
         around = np.array([np.mean(lrd[np.flatnonzero(row)]) for row in neighbors])
         {ending}
+    """
+
+
+def by_table(mean, start="0"):
+    return f"""
+        scores, total = [], 0
+        for i, near in enumerate(neighbors):
+            total = {start} + lrd[near].sum()
+            scores.append(1 if np.isinf(lrd[i]) else {mean} / lrd[i])
+        return scores
     """
 
 
@@ -136,27 +142,6 @@ right = {
         return table.to_numpy()
         """,
     ],
-    "break_row_order": [
-        given([0, 2, 4, 5], 1),
-        given([0.1, 0.2, 0.4, 0.6], 1.0),
-        given("np.array([(0, 0), (2, 2), (-4, 0), (-4, 1)])", "np.int64(1)"),
-    ],
-    "break_epsilon": [
-        given("np.array([1, 2, 3, 9]) * 1e-11", 2),
-        given([(0, 0), (1e-15, 0), (0, 5e-15)], 1),
-    ],
-    "break_columns": [
-        given([(0, 0, 0), (0, 0, 1), (0, 0, 9)], 1),
-        given("pd.DataFrame({'x': [0, 1, 2], 'y': 0, 'z': [0, 0, 9]})", 1),
-    ],
-    "break_last_row": [
-        given([0, -1, -1, 1, 1], 2),
-        given([(0, 0), (0.1, 0.2), (0.3, 0), (0.2, 0.1), (0, 0.3)], 1),
-    ],
-    "break_own_neighbor": [
-        given([0, 0, 7, 8, 9], 2),
-        given(["0", "0", "4", "9/2", "5"], "'2'"),
-    ],
 }
 
 wrong = {
@@ -170,7 +155,7 @@ wrong = {
         ("return np.round(points * 10**places).astype(np.int32)", "narrow-integers"),
         ("return pd.DataFrame(points).round(places) * 10**places", "never-rounds"),
         ("return points // 10.0**-places", "truncates"),
-        ("return np.rint(points.astype(np.float32) * 10**places)", None),
+        ("return np.rint(points.astype(np.float32) * 10**places)", "single-precision"),
     ],
     "exact_cardinals": [
         (counted("points"), "compares-floats"),
@@ -184,18 +169,27 @@ wrong = {
         (counted(radius="s[:, k]"), "others-radius"),
         (counted(radius="[[np.unique(row)[: k + 1].max()] for row in d]"), "distinct-distances"),
         (counted().replace("np.abs", "np.square"), "euclidean"),
+        (counted(inside="d < r"), "strictly-inside"),
+        (
+            counted().replace("return", "return (d <= r) != np.eye(len(d))  #"),
+            "not-counted",
+        ),
     ],
     "piled_up": [
         ("return [points.tolist().count(p) >= k for p in points.tolist()]", "pile-too-small"),
         ("return [points.tolist().count(p) - 1 > k for p in points.tolist()]", "pile-too-large"),
         ("return pd.DataFrame(points).duplicated(keep=False)", "any-copy"),
         ("return [sum(np.allclose(p, o) for o in points) > k for p in points]", "nearly-equal"),
-        ("return [int(points.tolist().count(p) > k) for p in points.tolist()]", None),
+        (
+            "return [int(points.tolist().count(p) > k) for p in points.tolist()]",
+            "numbers-for-booleans",
+        ),
         ("return (points[:, None] == points).any(2).sum(1) > k", "some-columns"),
         ("s = pd.Series(points[:, 0])\nreturn s.map(s.value_counts()) > k", "some-columns"),
         ("return np.sort(abs(points[:, None] - points).sum(2))[:, k] < 1e-9", "nearly-equal"),
-        ("return [points.tolist().count(p) == k + 1 for p in points.tolist()]", "exact-size"),
+        ("return [points.tolist().count(p) == k + 1 for p in points.tolist()]", "wrong-operator"),
         ("t = pd.DataFrame(points)\nreturn t.groupby(list(t)).cumcount() >= k", "part-of-a-pile"),
+        ("return np.unique(points, axis=0, return_counts=True)[1] > k", "distinct-places"),
     ],
     "robust_scores": [
         (scored("return around / lrd"), "leaves-nan"),
@@ -208,9 +202,9 @@ wrong = {
         (scored("return np.where(np.isfinite(around), around / lrd, 1)"), "infinity-scores-one"),
         (scored("return pd.Series(around / lrd).fillna(0)"), "pile-scores-zero"),
         (scored("return np.where(np.isinf(around), np.inf, around / lrd)"), "leaves-nan"),
-        (scored("return pd.Series(around / lrd).fillna(1).round(2)"), None),
+        (scored("return pd.Series(around / lrd).fillna(1).round(2)"), "rounds"),
         (scored("return pd.Series(lrd / around).fillna(1)"), "upside-down"),
-        (scored("return pd.Series(around / (lrd + 1e-6)).fillna(1)"), None),
+        (scored("return pd.Series(around / (lrd + 1e-6)).fillna(1)"), "nearly-right"),
         (
             "x = np.minimum(lrd, 1e10)\nreturn [x[m].mean() for m in neighbors] / x",
             "finite-infinity",
@@ -223,6 +217,11 @@ wrong = {
             """,
             "skips-infinite-neighbors",
         ),
+        (by_table("total"), "sum-for-mean"),
+        (by_table("total / len(near)"), "divides-by-n"),
+        (by_table("total / neighbors.sum(1).min()"), "divides-by-k"),
+        (by_table("total / neighbors[:, i].sum()"), "wrong-axis"),
+        (by_table("total / near.sum()", start="total"), "running-total"),
     ],
     "checked_points": [
         (gate(bad="np.isnan(x)"), "allows-infinity"),
@@ -231,54 +230,15 @@ wrong = {
         (gate(wrong_k="k < 1 or k > n or k % 1"), "allows-k-equal-n"),
         (gate(wrong_k="k < 1 or k >= n"), "allows-fractional-k"),
         (gate(end="points"), "not-a-column"),
-        (gate(wrong_k="k < 1 or k >= n - 1 or k % 1"), None),
-        ("raise ValueError('row 0 row 1 row 2 row 3, 1 to 2, 1 to 3')", None),
-        (gate(bad="~np.isfinite(x).any(1)"), "whole-row"),
-        (gate().replace("len(x)", "x.size"), "wrong-limit"),
+        (gate(wrong_k="k < 1 or k >= n - 1 or k % 1"), "refuses-good-k"),
+        ("raise ValueError('row 0 row 1 row 2 row 3, 1 to 2, 1 to 3')", "refuses-valid-input"),
+        (gate(bad="~np.isfinite(x).any(1)"), "wrong-axis"),
+        (gate().replace("len(x)", "x.size"), "accepts-bad-input"),
         (gate(row="np.flatnonzero(~np.isfinite(x))[0]"), "wrong-row"),
         (gate(wrong_k="k < 0 or k >= n or k % 1"), "allows-small-k"),
-        (gate().replace("(n - 1))", "n)"), "wrong-range"),
-        (gate().replace("raise", "return"), None),
+        (gate().replace("(n - 1))", "n)"), "wrong-message"),
+        (gate().replace("raise", "return"), "returns-error"),
         (gate().replace("points[:, None]", "points[None]"), "not-a-column"),
-    ],
-    "break_row_order": [
-        (given([0, 1, 3, 7], 1), "no-tie"),
-        (given([0.1, 0.2, 0.3], 1), "harmless-tie"),
-        (given([0, 3, 6, 8], 1), "same-verdicts"),  # exactly 1.5 is no outlier
-        (given([0, 1, 2], 1.5), "illegal-input"),
-        (given([0, 1e308, -1e308], 1), "illegal-input"),
-        (given([5], 1), "illegal-input"),
-        (given([[0, 1], [2]], 1), None),
-        (given([0, 2, 4, 5], 3), "no-tie"),
-        (given([(0, 0), (0, 1), (1, 0), (1, 1)], 1), "harmless-tie"),
-        (given(list(range(10)), 1), None),
-    ],
-    "break_epsilon": [
-        (given([0, 0.001, 0.009], 1), "too-far"),
-        (given([0, 0, 0, 1], 2), "illegal-input"),
-        (given([0, 5e-324, 2e-323], 1), "illegal-input"),
-        (given([0, 1e-9, 9e-9], 1), "same-verdicts"),
-        (given([0, 1e-11], 1), "same-ratios"),
-        (given([0, 1e-12, 2e-12, 9e-12], 1), "has-tie"),
-    ],
-    "break_columns": [
-        (given([0, 1, 9], 1), "nothing-to-ignore"),
-        (given([(0, 0, 0, 0), (1, 0, 0, 0), (2, 0, 0, 9)], 1), "illegal-input"),
-        (given([(0, 0, 0), (1, 0, 1), (2, 0, 2)], 1), "harmless-column"),
-        (given([(0, 0, 5), (1, 0, 5), (9, 9, 5)], 1), "nothing-to-ignore"),
-        (given([(0, 0, 0), (4, 0, 0), (9, 0, 1)], 1), "same-verdicts"),
-    ],
-    "break_last_row": [
-        (given([1, 2, 3, 9], 3), "too-easy"),
-        (given([(0, 0), (1, 0), (0, 1), (-1, 0), (1, 1)], 1), "tie-ends-early"),
-        (given([0, 1, 2], 1), "too-easy"),
-        (given([(0, 0), (5, 0), (3, 4), (-4, 3), (0, -5)], 1), "tie-ends-early"),
-    ],
-    "break_own_neighbor": [
-        (given([0, 1, 2, 9], 1), "no-copy"),
-        (given([0, 0, 1, 3, 7, 15], 2), "same-verdicts"),
-        (given([0, 0, 1, 3], 1), "illegal-input"),
-        (given([0, 0, 1], 3), "illegal-input"),
     ],
 }
 

@@ -36,6 +36,14 @@ def batched(pair="(p, o)", keep="o != p", asked="radii, p=1", ball="ball", end="
     """
 
 
+def reserving(count):
+    return f"""
+        d, rows = KDTree(points).query(points, min({count}, len(points)), p=1)
+        pairs = np.c_[np.nonzero(d <= radii[:, None])[0], rows[d <= radii[:, None]]]
+        return np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)
+    """
+
+
 def reached(ending):
     return f"p, o = pairs.T\ngaps = points[p] - points[o]\nreturn {ending}"
 
@@ -172,29 +180,24 @@ wrong = {
         ),
         ("return KDTree(points).query(points, k + 1, p=1)[0][:, 1:].mean(1)", "mean-distance"),
         ("return KDTree(points).query(points, k + 1, p=1)[0][:, 1]", "always-nearest"),
-        ("return KDTree(points).query(points, k + 1, p=1)[0][:, k] + 1e-6", None),
+        ("return KDTree(points).query(points, k + 1, p=1)[0][:, k] + 1e-6", "nearly-right"),
         ("return KDTree(points).query(points, k + 1, p=np.inf)[0].max(1)", None),
         ("return KDTree(points).query(points, k + 2, p=1)[0][:, -1]", "one-too-far"),
         (
             "return KDTree(np.unique(points, axis=0)).query(points, k + 1, p=1)[0][:, k]",
             None,
         ),
+        ("return KDTree(points).query(points, k + 1, p=1)[0][k]", "wrong-axis"),
     ],
     "neighbor_pairs": [
         (batched(keep="True"), "counts-itself"),
         (batched(keep="points[o].tolist() != points[p].tolist()"), "drops-copies"),
         (batched(asked="radii"), "euclidean"),
         (batched(ball="ball[1:]", keep="True"), "drops-first"),
-        (batched().rstrip() + ".T", None),
+        (batched().rstrip() + ".T", "transposed"),
         (looped("tree.query_ball_point(p, radii[i], p=1)"), "unsorted"),
-        (
-            """
-            d, rows = KDTree(points).query(points, min(20, len(points)), p=1)
-            pairs = np.c_[np.nonzero(d <= radii[:, None])[0], rows[d <= radii[:, None]]]
-            return np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)
-            """,
-            "fixed-reserve",
-        ),
+        (reserving(20), "fixed-reserve"),
+        (reserving(150), None),
         (
             """
             mask = np.zeros((len(points), len(points)), bool)
@@ -222,6 +225,8 @@ wrong = {
         (reached("np.maximum(radii[o], gaps.sum(1))"), "signs-cancel"),
         (reached("np.maximum(radii[o], abs(gaps[:, 0]) + abs(gaps[:, 1]))"), "two-columns"),
         (reached("np.max([radii[o], radii[p], abs(gaps).sum(1)], axis=0)"), "both-radii"),
+        (reached("np.maximum(radii[o], abs(gaps).sum())"), "wrong-axis"),
+        (reached("np.maximum(radii[o], abs(p - o))"), "row-numbers"),
     ],
     "owner_means": [
         ("return pd.Series(values).groupby(pairs[:, 0]).sum()", "sums"),
@@ -234,12 +239,12 @@ wrong = {
             """,
             "keeps-last",
         ),
-        ("return pd.Series(values).groupby(pairs[:, 0]).median()", None),
+        ("return pd.Series(values).groupby(pairs[:, 0]).median()", "wrong-function"),
         (grouped("sums / (len(pairs) / len(sums))"), "same-count"),
-        ("return np.mean(values)", None),
+        ("return np.mean(values)", "ignores-argument"),
         (grouped("sums / counts.min()"), "same-count"),
-        (grouped("sums / np.bincount(o, minlength=len(sums))"), None),
-        (grouped("(sums / counts).astype(np.float32)"), None),
+        (grouped("sums / np.bincount(o, minlength=len(sums))"), "wrong-variable"),
+        (grouped("(sums / counts).astype(np.float32)"), "single-precision"),
         (grouped("np.bincount(p, values.astype(int)) / counts"), None),
         (grouped("np.bincount(p, values[o]) / counts"), "values-of-points"),
     ],
@@ -249,8 +254,8 @@ wrong = {
         (chained("reach * owner_means(pairs, 1 / reach[p])"), "owners-density"),
         (chained("1 / reach"), "stops-at-lrd"),
         (chained("1 / reach / owner_means(pairs, 1 / reach[o])"), "upside-down"),
-        (chained("(reach * owner_means(pairs, 1 / reach[o])).round(2)"), None),
-        (chained("(reach + 1e-6) * owner_means(pairs, 1 / (reach[o] + 1e-6))"), None),
+        (chained("(reach * owner_means(pairs, 1 / reach[o])).round(2)"), "rounds"),
+        (chained("(reach + 1e-6) * owner_means(pairs, 1 / (reach[o] + 1e-6))"), "wrong-input"),
         (
             chained("owner_means(pairs, (x := owner_means(pairs, 1 / each))[o]) / x"),
             "mean-of-inverses",
@@ -260,6 +265,8 @@ wrong = {
             chained("reach * owner_means(pairs, 1 / reach[o])", "min(k + 1, len(points) - 1)"),
             "shifts-k",
         ),
+        (chained("owner_means(pairs, 1 / reach[o])"), "stops-at-mean"),
+        (chained("reach[p] / reach[o]"), "one-for-each-pair"),
     ],
 }
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from lofkit.steps import Case, Group, Numbers, number_text, step
 
-from ..formulas import mean, overwriting, right_ards, total, with_self
+from ..formulas import mean, right_ards, with_self
 from ..means import add_mean_mistakes
 from ..scenes import Scene
 from .cardinals import cardinals
@@ -36,12 +36,6 @@ average_relative_densities.mistake(
     lambda x, m: mean(x, m) / x,
 )
 average_relative_densities.mistake(
-    "misplaced-count",
-    "divides by the neighbors' total and then by their number",
-    "Is a / b / c the same as a / (b / c)?",
-    lambda x, m: x / total(x, m) / m.sum(1),
-)
-average_relative_densities.mistake(
     "mean-of-ratios",
     "divides by each neighbor's density separately, and then combines the ratios",
     "Which comes first in the formula: the mean, or the division?",
@@ -70,10 +64,4 @@ average_relative_densities.mistake(
     "uses the neighbors' mean density, but not the point's own",
     "You have the bottom of the fraction. What goes on top?",
     mean,
-)
-average_relative_densities.mistake(
-    "overwrites-densities",
-    "writes each ARD over the densities that it still needs",
-    "After a = b, how many arrays are there? What does the second point read for the first?",
-    overwriting(right_ards),
 )

@@ -25,34 +25,9 @@ cardinals.mistake(
     lambda m: m.sum(1) + 1,
 )
 cardinals.mistake(
-    "one-too-few",
-    "counts one neighbor too few",
-    "Look at the diagonal of the mask. Is the point itself still there to be taken off?",
-    lambda m: m.sum(1) - 1,
-)
-cardinals.mistake(
     "same-for-all",
     "gives every point the same number of neighbors",
     "When does a point have more than k neighbors?",
     lambda m: [m.sum(1).min()] * len(m),
     lambda m: [m[0].sum()] * len(m),
-)
-cardinals.mistake(
-    "row-length",
-    "counts the entries of a row, whether True or False",
-    "Every row has n entries. Which of them stand for neighbors?",
-    lambda m: [len(m)] * len(m),
-    lambda m: [len(m) - 1] * len(m),
-)
-cardinals.mistake(
-    "counts-false",
-    "counts the points that are not neighbors",
-    "Does True or False mark a neighbor?",
-    lambda m: (~m).sum(1),
-)
-cardinals.mistake(
-    "fraction",
-    "returns the share of points that are neighbors",
-    "A cardinal is a count. Do you need a mean or a sum?",
-    lambda m: m.mean(1),
 )

@@ -34,12 +34,6 @@ densities.mistake(
     mean,
 )
 densities.mistake(
-    "misplaced-count",
-    "divides by the number of neighbors after it inverts the sum",
-    "Is 1 / a / b the same as 1 / (a / b)?",
-    lambda d, m: 1 / total(d, m) / m.sum(1),
-)
-densities.mistake(
     "inverts-each-distance",
     "inverts each distance before it combines them",
     "For the distances 1 and 3, is the mean of the inverses the inverse of the mean?",
@@ -71,13 +65,6 @@ densities.mistake(
     "leaves neighbors at distance zero out of the mean",
     "A zero can be a non-neighbor that you blanked, or a duplicate. Which array tells them apart?",
     lambda d, m: 1 / mean(d, m & (d > 0)),
-)
-densities.mistake(
-    "one-number",
-    "pools all the neighborhoods",
-    "A whole mask as an index, or a sum with no axis, mixes the rows. What keeps them apart?",
-    lambda d, m: 1 / d[m].mean(),
-    lambda d, m: m.sum(1) / d[m].sum(),
 )
 densities.mistake(
     "epsilon",

@@ -4,10 +4,7 @@ from lofkit.steps import Case, Group, step
 
 from ..distances import add_distance_mistakes, distances_case
 from ..scenes import Scene
-from .cases import GROUPS
-
-METRIC = GROUPS["ordinary"].public[0].metric
-
+from .cases import GROUPS, METRIC
 
 # A tie is nothing special here. The public ones stay, so that a student's check of a later step
 # has right distances for them when this step is wrong.

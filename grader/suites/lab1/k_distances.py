@@ -41,12 +41,6 @@ k_distances.mistake(
     lambda d, k: [np.delete(row, i)[k - 1] for i, row in enumerate(d)],
 )
 k_distances.mistake(
-    "wrong-axis",
-    "mixes up rows and columns when it sorts or picks",
-    "After your sort, do one point's distances lie along a row or down a column?",
-    lambda d, k: np.sort(d)[k],
-)
-k_distances.mistake(
     "from-the-far-end",
     "counts from the farthest point",
     "At which end of your sorted row are the nearest points?",
@@ -68,14 +62,6 @@ k_distances.mistake(
     lambda d, k: np.sort(d)[:, 1 : k + 1].sum(1),
 )
 k_distances.mistake(
-    "returns-all-k",
-    "returns several distances for each point",
-    "Of the distances to the k nearest points, which one is the radius?",
-    lambda d, k: np.sort(d)[:, 1 : k + 1],
-    lambda d, k: np.sort(d)[:, : k + 1],
-    lambda d, k: np.sort(d)[:, :k],
-)
-k_distances.mistake(
     "drops-duplicates",
     "throws away every distance of zero",
     "The point itself is at distance 0. Can another point be there too?",
@@ -87,10 +73,4 @@ k_distances.mistake(
     "If two points are both 1 away, how far away is the second nearest point?",
     distinct_radii,
     lambda d, k: [np.unique(row)[: k + 1][-1] for row in d],
-)
-k_distances.mistake(
-    "column-shape",
-    "returns a column of shape (n, 1)",
-    "A slice keeps its axis, and a single index drops it. Which do you need?",
-    lambda d, k: right_radii(d, k)[:, None],
 )

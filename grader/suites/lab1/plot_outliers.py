@@ -27,7 +27,9 @@ def plot_outliers(cut: Cut) -> Case:
     scene, flags = cut.scene, cut.flags
     flagged = listing(scene.names[row] for row in np.flatnonzero(flags))
     expect = Colored(scene.points, flags)
-    return scene.case(Axes(), scene.points, flags, expect=expect, setting=f". Flagged: {flagged}")
+    return scene.case(
+        Axes(only=True), scene.points, flags, expect=expect, setting=f". Flagged: {flagged}"
+    )
 
 
 def scatter(ax: Any, x: Array, y: Array, flags: Array) -> Any:
@@ -45,12 +47,6 @@ plot_outliers.mistake(
     "shows all points in one color",
     "Do the flags decide the color? If so, does a later call paint over the outliers?",
     lambda ax, p, flags: ax.scatter(p[:, 0], p[:, 1]),
-)
-plot_outliers.mistake(
-    "many-colors",
-    "gives each point a color of its own",
-    "What should a point's color depend on? If you name none, each call takes a new one.",
-    lambda ax, p, flags: [ax.scatter(x, y) for x, y in p[:, :2]],
 )
 plot_outliers.mistake(
     "only-outliers",

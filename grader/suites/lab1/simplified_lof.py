@@ -6,14 +6,14 @@ import numpy as np
 
 from lofkit.steps import Case, Columns, Numbers, step
 
-from ..formulas import Array, nearest, right_ards, right_distances
+from ..formulas import Array, nearest, right_ards
 from ..pipeline import Pipeline
 from ..scenes import Scene
 from .average_relative_densities import average_relative_densities
 from .cardinals import cardinals
-from .cases import GROUPS, neighbors_fact
+from .cases import GROUPS, METRIC, neighbors_fact
 from .densities import densities
-from .distance_matrix import METRIC, distance_matrix
+from .distance_matrix import distance_matrix
 from .k_distances import k_distances
 from .neighborhoods import neighborhoods
 
@@ -61,26 +61,8 @@ simplified_lof.mistake(
     right.but(neighbors=lambda d, r, k: nearest(d, k)),
 )
 simplified_lof.mistake(
-    "two-columns",
-    "uses only the first two columns",
-    "The plot shows two columns. How many does the distance use?",
-    right.but(distances=lambda p, metric: right_distances(p[:, :2], metric)),
-)
-simplified_lof.mistake(
     "k-as-radius",
     "uses k itself as the radius",
     "k is a number of points, and a radius is a distance. Which step turns one into the other?",
     right.but(radii=lambda d, k: np.full(len(d), k)),
-)
-simplified_lof.mistake(
-    "k-as-cardinal",
-    "reports k as every point's cardinal",
-    "When does a point have more than k neighbors?",
-    lambda p, k: right(p, k).assign(cardinal=k),
-)
-simplified_lof.mistake(
-    "wrong-input-to-ards",
-    "computes the ARDs from the cardinals",
-    "What does average_relative_densities expect as its first argument?",
-    right.but(result=lambda x, m: table(m.sum(1), x, right_ards(m.sum(1), m))),
 )

@@ -44,7 +44,7 @@ PARTS = [
 ]
 
 
-@step(GROUPS, builds_on=PARTS, chain=chained)
+@step(GROUPS, builds_on=PARTS, chain=chained, forbid=["sklearn.neighbors.LocalOutlierFactor"])
 def lof(scene: Scene) -> Case:
     return scene.case(
         scene.points,
@@ -90,14 +90,6 @@ lof.mistake(
     "sorts the rows of the distance matrix itself",
     "After you find the k-distances, does column o still belong to point o?",
     right.but(distances=lambda p, metric: np.sort(right_distances(p, metric))),
-)
-lof.mistake(
-    "k-as-radius",
-    "uses k itself as a radius",
-    "k is a number of points, and a radius is a distance. Which step turns one into the other?",
-    right.but(radii=lambda d, k: np.full(len(d), k)),
-    right.but(neighbors=lambda d, r, k: others(d <= k)),
-    lambda p, k: right.but(reach=lambda d, r: np.maximum(d, k))(p, k),
 )
 lof.mistake(
     "drops-ties",

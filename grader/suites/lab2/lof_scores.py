@@ -4,7 +4,7 @@ import numpy as np
 
 from lofkit.steps import Case, Numbers, number_text, step
 
-from ..formulas import mean, overwriting, right_ards, right_lof
+from ..formulas import mean, right_ards, right_lof
 from ..means import add_mean_mistakes
 from ..scenes import Scene
 from .cases import GROUPS, named
@@ -46,12 +46,6 @@ lof_scores.mistake(
     mean,
 )
 lof_scores.mistake(
-    "multiplies",
-    "multiplies by the point's own LRD",
-    "What should the score be when a point is exactly as dense as its neighbors?",
-    lambda x, m: mean(x, m) * x,
-)
-lof_scores.mistake(
     "own-lrd",
     "averages the point's own LRD, once for each neighbor",
     "In row p, the entry in column o should be the LRD of which point?",
@@ -62,10 +56,4 @@ lof_scores.mistake(
     "divides by all the LRDs in place of the point's own",
     "Whose density is the score of p about? Which index is below your fraction bar?",
     lambda x, m: mean(x, m)[:, None] / x,
-)
-lof_scores.mistake(
-    "overwrites",
-    "stores each score over an LRD that later points still need",
-    "When you reach the second point, does your array still hold the first point's LRD?",
-    overwriting(right_lof),
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from lofkit.steps import Case, Numbers, step
 
-from ..formulas import mean, total
+from ..formulas import mean
 from ..means import add_mean_mistakes
 from ..scenes import Scene
 from .cases import GROUPS, named
@@ -33,12 +33,6 @@ mean_reachability.mistake(
     lambda reach, m: reach.sum(1) / m.sum(1),
 )
 mean_reachability.mistake(
-    "whole-mask-count",
-    "divides by the number of marks in the whole mask",
-    "Each point has its own number of neighbors. Along which axis do you count?",
-    lambda reach, m: total(reach, m) / m.sum(),
-)
-mean_reachability.mistake(
     "reach-reversed",
     "averages reach(o, p) in place of reach(p, o)",
     "The matrix is not symmetric. Is p its row or its column?",
@@ -49,11 +43,4 @@ mean_reachability.mistake(
     "already takes the inverse",
     "This step returns a distance. Which step turns it into a density?",
     lambda reach, m: 1 / mean(reach, m),
-)
-mean_reachability.mistake(
-    "one-mean",
-    "takes one mean or sum for the whole dataset",
-    "Indexing with the whole mask flattens the matrix. How can each row keep its own mean?",
-    lambda reach, m: reach[m].mean(),
-    lambda reach, m: reach[m].sum() / m.sum(1),
 )

@@ -61,16 +61,3 @@ reachability_distances.mistake(
     lambda d, r: np.where(d <= r, r, 0),
     lambda d, r: np.where(d < r, r, 0),
 )
-reachability_distances.mistake(
-    "on-the-fence",
-    "leaves a 0 where the distance equals the radius",
-    "A visitor can stand exactly on the fence. Which of your cases takes it?",
-    lambda d, r: np.maximum(d, r) * (d != r),
-)
-reachability_distances.mistake(
-    "mixes-radii",
-    "compares the distance with one point's radius, and then takes the other's",
-    "Whose radius is in your condition, and whose in the value that you store?",
-    lambda d, r: np.where(d < r[:, None], r, d),
-    lambda d, r: np.where(d < r, r[:, None], d),
-)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lofkit.steps import Case, Group, Numbers, Raises, Student, step
+from lofkit.steps import Case, Group, Numbers, Raises, step
 
 from ..formulas import Array, Function
 from ..scenes import clusters
@@ -81,27 +81,20 @@ def checked_points(request: Request) -> Case:
     return Case((points, k), Numbers(table), story, names)
 
 
-def check_gate(student: Student, group: str) -> None:
-    student.check(checked_points, group)
-
-
 def checking(
     shape: Function = as_table,
     is_bad: Function = lambda table: ~np.isfinite(table),
     row: Function = lambda bad: np.argwhere(bad)[0, 0],
-    size: Function = len,
     allows: Function = lambda k, n: k in range(1, n),
-    span: Function = lambda n: f"1 to {n - 1}",
-    error: type[Exception] = ValueError,
 ) -> Function:
     """Input checks that are right except for what is given."""
 
     def check(points: Array, k: float) -> Any:
         table = shape(points)
         if (bad := is_bad(table)).any():
-            raise error(f"row {row(bad)}")
-        if not allows(k, size(table)):
-            raise error(span(size(table)))
+            raise ValueError(f"row {row(bad)}")
+        if not allows(k, len(table)):
+            raise ValueError(f"1 to {len(table) - 1}")
         return table
 
     return check
@@ -122,12 +115,6 @@ checked_points.mistake(
     checking(is_bad=lambda table: table == np.inf),
 )
 checked_points.mistake(
-    "whole-row",
-    "refuses a row only if all of its coordinates are bad",
-    "How many bad coordinates does it take to spoil a distance? Do you need any, or all?",
-    checking(is_bad=lambda table: ~np.isfinite(table).any(axis=1)),
-)
-checked_points.mistake(
     "wrong-row",
     "does not name the row in the way that was asked",
     'Does your message say "row" and then the first row with any bad value, counted from 0?',
@@ -137,23 +124,17 @@ checked_points.mistake(
     checking(row=np.argmax),
 )
 checked_points.mistake(
-    "wrong-range",
-    "does not give the range of k in the way that was asked",
-    'Does every message about k say "1 to" and then the largest k allowed, as a number?',
-    checking(span=lambda n: ""),
-)
-checked_points.mistake(
     "allows-k-equal-n",
     "accepts a k of n or more",
     "How many other points does each of n points have?",
     checking(allows=lambda k, n: k in range(1, n + 1)),
 )
 checked_points.mistake(
-    "wrong-limit",
-    "takes the largest k to be something other than n - 1",
-    "Which entry of the shape is n? And how many other points does each point have?",
-    checking(size=np.size),
-    checking(size=lambda table: table.shape[1]),
+    "refuses-good-k",
+    "refuses k = 1 or k = n - 1",
+    "Try both on four points. Does your test include the two ends of the range?",
+    checking(allows=lambda k, n: k in range(1, n - 1)),
+    checking(allows=lambda k, n: k in range(2, n)),
 )
 checked_points.mistake(
     "allows-small-k",
@@ -167,20 +148,6 @@ checked_points.mistake(
     "accepts a k that is not whole",
     "Which point is the 1.5th nearest?",
     checking(allows=lambda k, n: 1 <= k < n),
-)
-checked_points.mistake(
-    "allows-any-k",
-    "accepts a whole k however far it is out of range",
-    "Work out your test for k = 0, and for k = n. Should its parts be joined by and, or by or?",
-    checking(allows=lambda k, n: True),
-    checking(allows=lambda k, n: k % 1 == 0),
-)
-checked_points.mistake(
-    "asserts",
-    "uses assert, or raises another exception than ValueError",
-    "Which exception does a caller expect for a bad value? Python can also switch asserts off.",
-    checking(error=AssertionError),
-    checking(error=Exception),
 )
 checked_points.mistake(
     "not-a-column",

@@ -138,12 +138,6 @@ exact_cardinals.mistake(
     counting(result=lambda x, m: m.sum(1) + 1),
 )
 exact_cardinals.mistake(
-    "one-too-few",
-    "counts one neighbor too few for every point",
-    "Is the point itself still in your mask when you subtract 1 for it?",
-    counting(result=lambda x, m: m.sum(1) - 1),
-)
-exact_cardinals.mistake(
     "k-counts-itself",
     "takes the radius one neighbor too early",
     "Which distance is the smallest in every row, and does k count it?",

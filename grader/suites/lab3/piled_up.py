@@ -66,12 +66,6 @@ piled_up.mistake(
     lambda p, k: occurrences(p) > 1,
 )
 piled_up.mistake(
-    "exact-size",
-    "flags only piles of one particular size",
-    "Does one more copy make an infinite density finite again?",
-    lambda p, k: occurrences(p) == k + 1,
-)
-piled_up.mistake(
     "part-of-a-pile",
     "flags only some of the points of a pile",
     "Can copies of one point have different densities?",

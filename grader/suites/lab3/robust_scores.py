@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from lofkit.steps import Case, Group, Numbers, Student, listing, number_text, step
+from lofkit.steps import Case, Group, Numbers, listing, number_text, step
 
-from ..formulas import Array, for_each, mean, right_ards, right_lof
+from ..formulas import Array, for_each, right_ards, right_lof
 from ..means import add_mean_mistakes
 from ..scenes import TINY, Scene
 from .duplicates import scenes, with_duplicates
@@ -50,10 +50,6 @@ def robust_scores(scene: Scene) -> Case:
     return scene.case(lrd, scene.neighbors, expect=expect, fact=fact, links=True)
 
 
-def check_scores(student: Student, group: str) -> None:
-    student.check(robust_scores, group)
-
-
 def by_table(x: Array, scores: Array, pile: float = 1) -> Array:
     """The `scores`, except at the points of infinite density."""
     return np.where(np.isinf(x), pile, scores)
@@ -94,12 +90,6 @@ robust_scores.mistake(
     *for_each((1e9, 1e10, 1e12), lambda big, x, m: right_lof(np.nan_to_num(x, posinf=big), m)),
 )
 robust_scores.mistake(
-    "huge-as-infinite",
-    "takes a huge but finite density for an infinite one",
-    "Is there any finite limit that a density cannot pass? Which test finds inf alone?",
-    lambda x, m: np.where(x > 1e9, 1, right_lof(x, m)),
-)
-robust_scores.mistake(
     "infinity-scores-one",
     "also gives 1 to a point beside a pile",
     "Is a point of finite density as dense as a neighbor of infinite density?",
@@ -123,10 +113,4 @@ robust_scores.mistake(
     "divides a point's density by its neighbors'",
     "Should a point that is sparser than its neighbors have a LOF above 1, or below?",
     lambda x, m: by_table(x, right_ards(x, m)),
-)
-robust_scores.mistake(
-    "no-ratio",
-    "does not divide the neighbors' mean LRD by the point's own",
-    "What must happen to the mean LRD of the neighbors, so that a typical point scores 1?",
-    lambda x, m: by_table(x, mean(x, m)),
 )

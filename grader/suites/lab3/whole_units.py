@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lofkit.steps import Case, Group, Numbers, Student, listing, step
+from lofkit.steps import Case, Group, Numbers, listing, step
 
 from ..scenes import grid
 from .decimals import Decimals, in_full, to_units, written
@@ -53,10 +53,6 @@ def whole_units(data: Decimals) -> Case:
     return replace(in_full(scene, case, f"places = {data.places}"), sketch=None)
 
 
-def check_units(student: Student, group: str) -> None:
-    student.check(whole_units, group)
-
-
 whole_units.mistake(
     "never-rounds",
     "multiplies, and leaves results that are only close to whole numbers",
@@ -71,12 +67,6 @@ whole_units.mistake(
     lambda p, places: np.trunc(p * 10**places),
     lambda p, places: np.floor(p * 10**places),
     lambda p, places: p // 10.0**-places,
-)
-whole_units.mistake(
-    "rounds-up",
-    "always rounds up",
-    "A product can land just above its whole number as well as just below. Which is nearest?",
-    lambda p, places: np.ceil(p * 10**places),
 )
 whole_units.mistake(
     "adds-a-half",
@@ -107,12 +97,6 @@ whole_units.mistake(
     lambda p, places: np.rint(p * 100),
     lambda p, places: np.rint(p / 10**places),
     lambda p, places: p / 10**places,
-)
-whole_units.mistake(
-    "deletes-the-point",
-    "deletes the decimal point from each number as it is printed",
-    "With places = 2, how many digits must follow the point of 0.5 before you delete it?",
-    lambda p, places: [[int(repr(x).replace(".", "")) for x in row] for row in p.tolist()],
 )
 whole_units.mistake(
     "narrow-integers",

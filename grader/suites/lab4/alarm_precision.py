@@ -76,12 +76,6 @@ alarm_precision.mistake(
     lambda s, y, b: y[dense_ranks(s) <= b].mean(),
 )
 alarm_precision.mistake(
-    "other-tie-rule",
-    "gives tied points the mean of their ranks",
-    "Which rank do tied points share in part 1?",
-    lambda s, y, b: y[mean_ranks(s) <= b].mean(),
-)
-alarm_precision.mistake(
     "strictly-below-budget",
     "leaves out the points that take the last place of the budget",
     "With a budget of 1, who should get an alarm?",
@@ -95,22 +89,22 @@ alarm_precision.mistake(
     *for_each((ranks_of, *SPLIT_RANKS), lambda rank, s, y, b: y[rank(-s) <= b].mean()),
 )
 alarm_precision.mistake(
-    "beyond-the-budget",
-    "raises alarms for the ranks from the budget onward",
-    "Rank 1 is the oddest. Should a larger budget bring more alarms, or fewer?",
-    lambda s, y, b: y[ranks_of(s) >= b].mean(),
-)
-alarm_precision.mistake(
-    "budget-as-score",
-    "compares the scores themselves with the budget",
-    "The budget is a number of points. What must a score become before you compare the two?",
-    lambda s, y, b: y[s <= b].mean(),
-    lambda s, y, b: y[s >= b].mean(),
-)
-alarm_precision.mistake(
     "by-row",
     "picks the alarms, or their threshold, by position in the rows",
     "Would shuffling the rows change your result? If you sort, do the labels move too?",
     lambda s, y, b: y[:b].mean(),
     lambda s, y, b: y[np.sort(ranks_of(s)) <= b].mean(),
+)
+alarm_precision.mistake(
+    "counts-from-the-bottom",
+    "counts the budget from the low end, and raises alarms above that place",
+    "Sorting puts the lowest score first. Should a larger budget bring more alarms, or fewer?",
+    lambda s, y, b: y[s >= np.sort(s)[b - 1]].mean(),
+    lambda s, y, b: y[s >= np.sort(s)[b]].mean(),
+)
+alarm_precision.mistake(
+    "other-tie-rule",
+    "gives tied points the mean of their ranks",
+    "Which rank do tied points share in part 1?",
+    lambda s, y, b: y[mean_ranks(s) <= b].mean(),
 )

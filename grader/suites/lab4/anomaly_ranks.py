@@ -5,10 +5,10 @@ import numpy as np
 from lofkit.steps import Case, step
 
 from ..formulas import for_each
-from .cases import RANKINGS, SPLIT_RANKS, Ranking, dense_ranks, mean_ranks, ranks_of, worst_ranks
+from .cases import RANKINGS, SPLIT_RANKS, Ranking, dense_ranks, ranks_of, worst_ranks
 
 
-@step(RANKINGS)
+@step(RANKINGS, forbid=["scipy.stats.rankdata", "pandas.Series.rank"])
 def anomaly_ranks(scene: Ranking) -> Case:
     scores = scene.scores
     facts = [f"Strictly higher scores: {scene.names(scores > score)}." for score in scores]
@@ -19,13 +19,7 @@ anomaly_ranks.mistake(
     "lowest-first",
     "ranks from the lowest score upward",
     "Which end of the scores is the odd one?",
-    *for_each((ranks_of, mean_ranks, *SPLIT_RANKS), lambda rank, scores: rank(-scores)),
-)
-anomaly_ranks.mistake(
-    "counts-from-zero",
-    "starts the ranks at 0",
-    "No score is higher than the highest. What rank should it have?",
-    *for_each((ranks_of, *SPLIT_RANKS), lambda rank, scores: rank(scores) - 1),
+    *for_each((ranks_of, *SPLIT_RANKS), lambda rank, scores: rank(-scores)),
 )
 anomaly_ranks.mistake(
     "counts-itself",
@@ -53,13 +47,6 @@ anomaly_ranks.mistake(
     worst_ranks,
 )
 anomaly_ranks.mistake(
-    "ties-share-mean",
-    "gives tied points the mean of their ranks",
-    "Libraries know several rules for ties. Which one does the formula describe?",
-    mean_ranks,
-    lambda scores: np.trunc(mean_ranks(scores)),
-)
-anomaly_ranks.mistake(
     "skips-no-ranks",
     "counts distinct scores in place of points",
     "If two runners share first place, which place does the next one take?",
@@ -77,4 +64,10 @@ anomaly_ranks.mistake(
     "rounds the scores, or otherwise treats nearly equal ones as tied",
     "When do two numbers tie, by the rules of this lab?",
     lambda scores: ranks_of(scores.round(9)),
+)
+anomaly_ranks.mistake(
+    "reversed-result",
+    "reverses the order of its result",
+    "Reversing a list of ranks hands them to other points. Does entry i still belong to score i?",
+    lambda scores: np.argsort(np.argsort(scores, kind="stable"))[::-1] + 1,
 )

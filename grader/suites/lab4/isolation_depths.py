@@ -142,32 +142,8 @@ isolation_depths.mistake(
     measured_to(lambda x, a, b: abs(x - b)),
 )
 isolation_depths.mistake(
-    "middle-of-gap",
-    "measures to the middle of each gap",
-    "Which stretch holds the whole gap? What chance should a gap that touches x have?",
-    over_gaps(lambda x, a, b: (b - a) / abs(x - (a + b) / 2)),
-)
-isolation_depths.mistake(
     "whole-range",
     "gives every value the depth 1, as when each gap is divided by the whole range",
     "Each gap has a chance of its own. Which cuts can decide whether this gap is ever cut?",
     lambda values: np.full(len(values), np.sign(np.ptp(values))),
-)
-isolation_depths.mistake(
-    "signed-distance",
-    "lets the gaps on one side of x count as negative",
-    "Can a distance, or a chance, be negative?",
-    over_gaps(lambda x, a, b: (b - a) / (np.where(a < x, a, b) - x)),
-)
-isolation_depths.mistake(
-    "upside-down",
-    "divides the distance by the gap's width",
-    "Each term is a chance. Can it be greater than 1?",
-    over_gaps(lambda *gap: 1 / chance(*gap)),
-)
-isolation_depths.mistake(
-    "mean-of-chances",
-    "averages the gaps' chances",
-    "Each gap that is cut adds one cut. How do the chances combine into an expected count?",
-    lambda values: depths_of(values) / (len(set(values)) - 1),
 )

@@ -29,7 +29,11 @@ def tally(s: Array, y: Array) -> list[Any]:
     return [(np.sign(s[y, None] - s[~y]) == sign).sum() for sign in (1, 0, -1)]
 
 
-@step(RANKINGS, builds_on=[anomaly_ranks])
+@step(
+    RANKINGS,
+    builds_on=[anomaly_ranks],
+    forbid=["sklearn.metrics.roc_auc_score", "sklearn.metrics.roc_curve"],
+)
 def roc_auc(scene: Ranking) -> Case:
     scores, labels = scene.scores, scene.labels
     wins, ties, losses = tally(scores, labels)
@@ -61,12 +65,6 @@ roc_auc.mistake(
     "counts a tie as a win",
     "Should a detector that gives every point the same score be perfect?",
     paying(1, 1, 0),
-)
-roc_auc.mistake(
-    "ties-count-twice",
-    "counts a tie as a win and adds a half too",
-    "Does your test for a win leave out equal scores?",
-    paying(1, 1.5, 0),
 )
 roc_auc.mistake(
     "losses-count",

@@ -44,7 +44,15 @@ TABLES = {
 }
 
 
-@step(TABLES)
+@step(
+    TABLES,
+    forbid=[
+        "sklearn.preprocessing.StandardScaler",
+        "sklearn.preprocessing.scale",
+        "scipy.stats.zscore",
+        "scipy.stats.zmap",
+    ],
+)
 def standardize(rows: Sequence[Any]) -> Case:
     points, names = np.array(rows, dtype=float), names_of(rows)
     expect = Numbers(standardized(points), slack=1e-11)
@@ -112,12 +120,6 @@ standardize.mistake(
     lambda p: divided(p, p.std(0)),
     lambda p: p - divided(p.mean(0), p.std(0)),
     lambda p: p - p.mean(0) / p.std(0),
-)
-standardize.mistake(
-    "min-max",
-    "scales each column to run from 0 to 1",
-    "That is another common scaling. Which two statistics does the formula use?",
-    lambda p: divided(p - p.min(0), np.ptp(p, axis=0)),
 )
 standardize.mistake(
     "epsilon",

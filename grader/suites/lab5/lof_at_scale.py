@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from lofkit.steps import Case, Student, listing, number_text, step
+from lofkit.steps import Case, listing, number_text, step
 
 from ..formulas import mean, mean_by_k, right_ards, right_distances
 from ..pipeline import Pipeline
-from .limits import check
 from .neighbor_pairs import neighbor_pairs
-from .networks import BOTH_MEANS, GROUPS, Network
+from .networks import GROUPS, Network
 from .owner_means import owner_means
 from .pair_reach import pair_reach
 from .tree_radii import tree_radii
@@ -28,6 +27,7 @@ def chained(own: Any, points: np.ndarray, k: int) -> Any:
     GROUPS,
     builds_on=[tree_radii, neighbor_pairs, pair_reach, owner_means],
     chain=chained,
+    forbid=["sklearn.neighbors.LocalOutlierFactor"],
 )
 def lof_at_scale(scene: Network) -> Case:
     def fact(row: int) -> str:
@@ -35,20 +35,15 @@ def lof_at_scale(scene: Network) -> Case:
         theirs = listing(map(number_text, lrd[scene.neighbors[row]]))
         return f"Its LRD is {number_text(lrd[row])}, and its neighbors have {theirs}."
 
-    return scene.posed(
+    case = scene.posed(
         *(scene.points, scene.k),
         value=scene.classic.scores,
         given=f"k is {scene.k}.",
         fact=fact,
     )
-
-
-# An answer calls owner_means twice. If that step is wrong, right results must stand in for both.
-WITH_BOTH_MEANS = replace(lof_at_scale, groups=BOTH_MEANS)
-
-
-def check_assembly(student: Student, group: str) -> None:
-    check(student, WITH_BOTH_MEANS if owner_means.name in student.lost else lof_at_scale, group)
+    # An answer calls owner_means twice, and a right result must stand in for both.
+    densities = scene.pairs, scene.classic.lrd[scene.pairs[:, 1]]
+    return replace(case, stand_ins={"owner_means": [(densities, scene.classic.mean_neighbor_lrd)]})
 
 
 # `lofkit verify` tries each mistake on a city too, where the first rows show it well enough.

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from lofkit.steps import Case, Student, listing, number_text, step
+from lofkit.steps import Case, listing, number_text, step
 
 from ..formulas import Array, for_each
-from .limits import check
 from .networks import GROUPS, TOLD, Network, pairs_text
 from .tree_radii import query
 
@@ -24,10 +23,6 @@ def neighbor_pairs(scene: Network) -> Case:
         fact=lambda row: "",
         rows="row",
     )
-
-
-def check_pairs(student: Student, group: str) -> None:
-    check(student, neighbor_pairs, group)
 
 
 def from_balls(p: Array, r: Array, norm: int = 1, in_order: bool = True, skip: int = 0) -> Any:

@@ -4,7 +4,7 @@ Distances are Manhattan and coordinates whole, so every tie survives the tree's 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,8 +14,13 @@ from lofkit.steps import Case, Group, Numbers, listing
 
 from ..scenes import Scene, clusters, draw, grid, place_text
 
-CITY_SIZE = 5000
-LARGE_STARS = (33, 40)  # their radii, which make over 128 ties
+CITY_SIZE, CITY_K = 5000, 2
+# A city's distance matrix takes 200 MB, and even a Boolean mask 25 MB. Its pairs take 0.2 MB as
+# an array, and under a quarter of the limit as a list of tuples.
+MEMORY_MB = 20
+# In multiples of the 3 seconds that a call may take. Building a tree for each point needs 7 s.
+CITY_PATIENCE = 4
+LARGE_STAR = 40  # its radius, which makes 160 ties, in the check and in grading alike
 TOLD = 10  # feedback spells out scenes of up to this many points
 
 
@@ -24,7 +29,7 @@ class Network(Scene):
     """A scene that never needs its distance matrix."""
 
     metric: str = "manhattan"
-    reach_as_values: bool = False  # which of LOF's two means `owner_means` is asked for
+    reach_as_values: bool = True  # which of LOF's two means `owner_means` is asked for
     remark: str = ""  # what to know about a scene that is too large to spell out
 
     @cached_property
@@ -71,15 +76,24 @@ def drawn(rows: Callable[[], Any], k: int, ties: bool | None = None) -> Scene:
 def city(rng: np.random.Generator, n: int, side: int) -> Network:
     """Distinct street corners, half in a dense center and half in the suburbs around it."""
     center, suburbs = grid(rng, n // 2, side) + 2 * side, grid(rng, n // 2, 5 * side)
-    return Network(rng.permutation(np.unique(np.vstack([center, suburbs]), axis=0)), 4)
+    return Network(rng.permutation(np.unique(np.vstack([center, suburbs]), axis=0)), CITY_K)
+
+
+def repeated(district: Network) -> Network:
+    """A full city of like districts, far apart. lofcheck.json stores just one of them."""
+    offsets = np.arange(CITY_SIZE // len(district.points))[:, None, None] * (1000, 0)
+    return Network(np.vstack(district.points + offsets), district.k)
 
 
 def star(rng: np.random.Generator, radius: int, k: int) -> Network:
     """A point with 4 * radius others equally far from it: more ties than any fixed reserve."""
     square = np.indices((2 * radius + 1,) * 2).reshape(2, -1).T - radius
     points = rng.permutation(square[np.isin(np.abs(square).sum(axis=1), (0, radius))])
-    return Network(points, k, remark=" All the others are equally far from the point (0, 0).")
+    center = np.flatnonzero(~points.any(axis=1))[0]
+    return Network(points, k, remark=f" All the others are equally far from point {center}.")
 
+
+DISTRICT = city(np.random.default_rng(0), 24, 6)
 
 GROUPS = {
     "ordinary": Group(
@@ -105,8 +119,9 @@ GROUPS = {
         ],
         lambda rng: [
             drawn(lambda: grid(rng, 40, 9), 3, ties=True),
-            star(rng, int(rng.integers(*LARGE_STARS)), 3),
+            star(rng, LARGE_STAR, 3),
         ],
+        large=[star(np.random.default_rng(0), LARGE_STAR, 1)],
     ),
     "edges": Group(
         networks(
@@ -122,21 +137,13 @@ GROUPS = {
         ],
     ),
     "cities": Group(
-        [city(np.random.default_rng(0), 24, 6)], lambda rng: [city(rng, CITY_SIZE, 300)]
+        [DISTRICT],
+        lambda rng: [city(rng, CITY_SIZE, 300)],
+        large=[repeated(DISTRICT)],
+        memory_mb=MEMORY_MB,
+        patience=CITY_PATIENCE,
     ),
 }
-
-
-def with_both_means(group: Group) -> Group:
-    """Each scene twice, since LOF takes the mean of the reaches and that of the densities."""
-
-    def twice(scenes: Sequence[Network]) -> list[Network]:
-        return [each for one in scenes for each in (replace(one, reach_as_values=True), one)]
-
-    return Group(twice(group.public), lambda rng: twice(group.hidden(rng)))
-
-
-BOTH_MEANS = {name: with_both_means(group) for name, group in GROUPS.items()}
 
 
 def pairs_text(pairs: np.ndarray) -> str:

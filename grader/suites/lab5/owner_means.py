@@ -1,16 +1,30 @@
 """Step 4: from a value for each pair to a mean for each point."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from lofkit.steps import Case, listing, number_text, step
+from lofkit.steps import Case, Group, listing, number_text, step
 
 from ..formulas import Array
-from .networks import BOTH_MEANS, TOLD, Network, pairs_text
+from .networks import GROUPS, TOLD, Network, pairs_text
 
 
-@step(BOTH_MEANS)
+def with_both_means(group: Group) -> Group:
+    """Each scene twice, since LOF takes the mean of the reaches and that of the densities."""
+
+    def twice(scenes: Sequence[Network]) -> list[Network]:
+        return [each for one in scenes for each in (one, replace(one, reach_as_values=False))]
+
+    return replace(group, public=twice(group.public), hidden=lambda rng: twice(group.hidden(rng)))
+
+
+# A city is about size, which one of the means shows as well as two.
+@step(
+    {**{name: with_both_means(group) for name, group in GROUPS.items()}, "cities": GROUPS["cities"]}
+)
 def owner_means(scene: Network) -> Case:
     pairs = scene.pairs
     values = scene.reach if scene.reach_as_values else scene.classic.lrd[pairs[:, 1]]
