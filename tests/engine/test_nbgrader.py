@@ -10,8 +10,8 @@ import nbformat
 import pytest
 from nbgrader import utils
 
-from lofkit.author.init import NBGRADER_CONFIG
 from lofkit.grade import grade
+from lofkit.nbgrader_settings import CONFIG_TEXT
 from lofkit.record.gradebook import open_gradebook
 
 DIVIDES_BY_K = """
@@ -207,5 +207,5 @@ def test_without_any_config_stock_nbgrader_awards_nothing(course, lab, hand_in, 
     for path in course.root.glob("nbgrader_config.*"):
         path.unlink()
     run(course.root, "nbgrader", "autograde", "lab1", code=1, quiet=False)
-    (course.root / "nbgrader_config.py").write_text(NBGRADER_CONFIG)
+    (course.root / "nbgrader_config.py").write_text(CONFIG_TEXT)
     assert set(shares(course, "a").values()) == {None}
