@@ -18,9 +18,13 @@ GRADER = "lofkit.nbgrader_plugin.Grader"
 HOOK = {"ExchangeFactory": {"exchange": "lofkit.nbgrader_plugin.Exchange"}}
 CONFIG_TEXT = f'''"""nbgrader's settings for this course. lofkit's own are in lofkit.toml."""
 
+import sys
 from pathlib import Path
 
 from lofkit.nbgrader_settings import shared_config
+
+if "nbgrader" in sys.modules:
+    import lofkit.nbgrader_plugin  # noqa: F401
 
 c = get_config()  # noqa: F821
 root = Path(__file__).resolve().parent

@@ -12,15 +12,16 @@ DIAGNOSIS = "Your results match code that"
 
 def test_from_the_report_to_a_manual_mark_in_the_export(page, jupyter_lab, lab, hand_in, run):
     root = lab.course.root
-    hand_in(lab, "sample", neighborhoods=INCLUDES_ITSELF, why_ties=ANSWER)
+    hand_in(lab, "sample-a", neighborhoods=INCLUDES_ITSELF, why_ties=ANSWER)
     for command in ("grade", "feedback", "report"):
         run(root, "lofkit", command, "lab1")
 
     page.goto((root / "reports" / "lab1.html").as_uri())
     mistake = page.locator(".trouble", has_text="includes-itself")
+    mistake.locator("summary").first.click()
     expect(mistake.get_by_text(DIAGNOSIS)).to_be_visible()
-    mistake.get_by_role("link", name="sample").click()
-    expect(page).to_have_title("lab1: feedback for sample")
+    mistake.get_by_role("link", name="sample-a").click()
+    expect(page).to_have_title("lab1: feedback for sample-a")
     expect(page.get_by_text(ANSWER)).to_be_visible()
     expect(page.locator("h2#why_ties")).to_contain_text("not marked yet")
     assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 2
@@ -46,6 +47,6 @@ def test_from_the_report_to_a_manual_mark_in_the_export(page, jupyter_lab, lab, 
     (row,) = csv.DictReader(io.StringIO(run(root, "lofkit", "export", "lab1").stdout))
     assert (row["why_ties"], row["why_relative"]) == ("2.5", "")
     run(root, "lofkit", "feedback", "lab1")
-    page.goto((lab.feedback("sample") / "lab1.html").as_uri())
+    page.goto((lab.feedback("sample-a") / "lab1.html").as_uri())
     expect(page.locator("h2#why_ties")).to_contain_text("2.5 of 4")
     expect(page.get_by_text("Show the numbers.")).to_be_visible()

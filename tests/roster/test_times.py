@@ -68,8 +68,8 @@ def test_a_translated_worksheet(course, lab):
     header += (
         "Bewertung kann geändert werden|Zuletzt geändert (Abgabe)|Zuletzt geändert (Bewertung)"
     )
-    line = "Teilnehmer/in{0}|Probe {0}|{0}@example.edu|Entwurf (nicht abgegeben)|Team Ä||1,0000E+02|Ja|"
-    line += "Dienstag, 2. März 2027, 09:15|-"
+    line = "Teilnehmer/in{0}|Probe {0}|{0}@example.edu|Entwurf (nicht abgegeben)|Team Ä||"
+    line += "1,0000E+02|Ja|Dienstag, 2. März 2027, 09:15|-"
     table = [text.split("|") for text in (header, line.format(1), line.format(2))]
     sheet = write_csv(course.root.parent / "sheet.csv", table)
     take(lab, {on_moodle("Team Ä", 1): 35}, sheet)

@@ -21,12 +21,14 @@ Choice = Callable[..., bool]
 
 def write_pages(lab: Lab, is_chosen: Choice, log: logging.Logger) -> list[StudentGrade]:
     """Returns those of the chosen students who have a page."""
-    grades = [g for g in student_grades(lab) if g.submission and is_chosen(g.id, g.submission)]
+    handed_in = [grade for grade in student_grades(lab) if grade.submission]
+    grades = [grade for grade in handed_in if is_chosen(grade.id, grade.submission)]
     if not any(grade.result for grade in grades):
         raise UserError(
             f"This work needs autograding first. Run `lofkit grade {lab.name}`, then this again."
         )
-    log.info("%s", write_feedback(lab))
+    is_everyone = len(grades) == len(handed_in)
+    log.info("%s", write_feedback(lab, None if is_everyone else [grade.id for grade in grades]))
     if waiting := [grade.id for grade in grades if not grade.result]:
         log.warning("No page for work that needs autograding: %s", some(waiting, None))
     return [grade for grade in grades if grade.result]

@@ -1,8 +1,9 @@
 """Times as people and platforms write them."""
 
+import contextlib
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from lofkit.errors import UserError
 
@@ -24,25 +25,31 @@ def date_order(texts: Iterable[str]) -> str:
 
 def parse_time(text: str, order: str = "", end_of_day: bool = False) -> datetime:
     """In any language. It has a zone only if the text names one."""
-    import dateparser  # slow to load
+    text = text.strip()[:100]
+    numbers = YEAR_FIRST.match(text) or YEAR_LAST.search(text)
+    rest = text.replace(numbers[0], "", 1).removeprefix("T") if numbers else text
+    has_clock = HAS_CLOCK.search(rest)
+    time = None
+    if (has_clock or end_of_day) and (numbers or re.search(r"\d{4}", text)):
+        import dateparser  # slow to load
 
-    text, settings, languages = text.strip(), {"STRICT_PARSING": True}, None
-    if YEAR_FIRST.match(text):
-        order, languages = "YMD", ["en"]
-    elif found := YEAR_LAST.search(text):
-        order = order or date_order([text]) or ("DMY" if int(found[1]) == int(found[3]) else "")
-        if not order:
-            raise UserError(
-                f"{text!r} may have the day or the month first. Write it like {EXAMPLE}."
-            )
-    else:
-        order = ""
-    options = settings | {"DATE_ORDER": order} if order else settings
-    time = dateparser.parse(text[:100], languages=languages, settings=options)
-    has_clock = HAS_CLOCK.search(YEAR_LAST.sub("", YEAR_FIRST.sub("", text)))
-    if time is None or not 1970 < time.year < 3000 or not (has_clock or end_of_day):
+        with contextlib.suppress(ValueError):
+            spelled = f"{numeric_date(numbers[0], order):%d %B %Y} {rest}" if numbers else text
+            time = dateparser.parse(spelled, settings={"STRICT_PARSING": True})
+    if time is None or not 1970 < time.year < 3000:
         raise UserError(f"{text!r} is not a date with a time. Write it like {EXAMPLE}.")
     return time if has_clock else time.replace(hour=23, minute=59, second=59)
+
+
+def numeric_date(text: str, order: str) -> date:
+    """A parser would swap the day and the month to make a wrong date fit."""
+    first, second, third = map(int, re.split(r"[-/.]", text))
+    if first > 999:
+        return date(first, second, third)
+    if not (order := order or date_order([text])) and first != second:
+        raise UserError(f"{text!r} may have the day or the month first. Write it like {EXAMPLE}.")
+    day, month = (second, first) if order == "MDY" else (first, second)
+    return date(third if third > 99 else 2000 + third, month, day)
 
 
 def to_utc(time: datetime) -> datetime:

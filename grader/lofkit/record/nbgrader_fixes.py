@@ -45,8 +45,8 @@ def open_safely(stock: Any, gradebook: Any, db_url: str, *arguments: Any, **opti
     if (path := database_file(str(db_url))) is None:
         stock(gradebook, db_url, *arguments, **options)
         return
-    if not is_backed_up(path):
-        restore_if_lost(path)
+    if backup_of(path).exists() and not is_backed_up(path) and not restore_if_lost(path):
+        back_up(path)
     query = Path(str(db_url)).name.partition("?")[2]
     stock(gradebook, make_url(f"sqlite://?{query}").set(database=str(path)), *arguments, **options)
     if backup_of(path).exists():
