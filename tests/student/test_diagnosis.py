@@ -155,7 +155,7 @@ def test_blanks_are_named_though_ipython_has_given_them_a_value(solved):
     assert feedback.mistake == "blanks-left"
 
 
-@pytest.mark.parametrize("first", ["figure, ax = plt.subplots()"])
+@pytest.mark.parametrize("first", ["pass", "figure, ax = plt.subplots()"])
 def test_drawing_elsewhere_than_on_ax(solved, first):
     call = "plt.scatter" if first == "pass" else "ax.scatter"
     cell = step("plot_outliers(ax, points, flags)", first, f"{call}(*points.T[:2], c=flags)")
@@ -182,6 +182,17 @@ def test_drawing_elsewhere_than_on_ax(solved, first):
 )
 def test_general_causes_on_lab_1(solved, name, cell, cause):
     assert solved("lab1").check(name, cell).mistake == cause
+
+
+def test_a_step_that_needs_exact_numbers(own_step):
+    notebook = own_step(lambda x: round(x * 100), [(0.07,), (0.29,), (0.5,)])
+    assert notebook.check("f", step("f(x)", "return x * 100")).mistake == "inexact"
+
+
+def test_a_large_case_alone_can_show_a_cause(own_step):
+    notebook = own_step(lambda n: np.arange(n), [(3,)], large=[(9000,)])
+    cell = step("f(n)", "return np.arange(n)[:100]")
+    assert notebook.check("f", cell).mistake == "rows-missing"
 
 
 def test_the_check_holds_a_call_to_the_time_limit(own_step):

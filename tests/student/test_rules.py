@@ -170,9 +170,9 @@ RELATIONS = [
     (None, "means", "np.sin(e)"),
     (None, "largest", "e + len(*arguments) ** 3 % 5"),
 ]
-TESTED_ON_THE_LABS = {
+TESTED_ELSEWHERE = {
     *("draws-elsewhere", "wrong-input", "wrong-columns", "numbers-for-booleans"),
-    "fails-on-columns",
+    *("fails-on-columns", "inexact"),
 }
 NOTEBOOK = """
 DEMO, WEEK, n = np.ones((4, 2)), [1, 2], 3
@@ -202,7 +202,7 @@ def test_a_relation_needs_no_source(own_step, cause, step, spoiled):
 
 
 def test_every_rule_has_an_example():
-    assert {*CRASHES, *(row[0] for row in SLIPS + RELATIONS), *TESTED_ON_THE_LABS} >= set(DOES)
+    assert {*CRASHES, *(row[0] for row in SLIPS + RELATIONS), *TESTED_ELSEWHERE} >= set(DOES)
 
 
 def test_a_students_own_constant_is_not_blamed(own_step):

@@ -80,6 +80,16 @@ def headline(step: str, groups: Mapping[str, bool]) -> str:
     return f"{step}: {listing(passed)} pass, {listing(failed)} do not."
 
 
+def group_verdicts(exercise: Exercise, trials: Sequence[Trial]) -> dict[str, bool]:
+    """Without the groups that may yet fail, on large cases that were not tried."""
+    passed = {id(trial.case): not trial.miss for trial in trials}
+    outcomes = {
+        group: {passed.get(id(case)) for case in (*cases, *exercise.large.get(group, ()))}
+        for group, cases in exercise.cases.items()
+    }
+    return {name: False not in each for name, each in outcomes.items() if each != {True, None}}
+
+
 def own_plot(result: object) -> dict[str, str]:
     picture = drawing_svg(result) if isinstance(result, Drawing) else ""
     return {"Your plot: the places and colors of its markers.": picture} if picture else {}
@@ -124,11 +134,6 @@ def explain(exercise: Exercise, trials: Sequence[Trial], caller: Caller = no_cod
     if not_started(trials) and not found.cause:
         advice = f'Write the function and run its cell. Stuck? Try lofcheck.hint("{name}").'
         return Feedback("not started", f"{name}: not started.", advice=advice)
-    wrong = {id(each.case) for each in trials if each.miss}
-    groups = {
-        group: wrong.isdisjoint(map(id, [*cases, *exercise.large.get(group, ())]))
-        for group, cases in exercise.cases.items()
-    }
     assert trial.miss
     case, row = trial.case, trial.miss.row
     parts = (
@@ -141,5 +146,5 @@ def explain(exercise: Exercise, trials: Sequence[Trial], caller: Caller = no_cod
     )
     evidence = "\n".join(filter(None, parts))
     pictures = {**sketch_of(case, row), **own_plot(trial.result)}
-    title = headline(name, groups)
+    title = headline(name, group_verdicts(exercise, trials))
     return Feedback("failed", title, evidence, cause.text, cause.id, pictures, cause.does)

@@ -20,7 +20,7 @@ from .runtime.output import quiet
 from .values import Raised, Stopped, Table, plain
 
 RELATIONS = (*TYPE_RELATIONS, *SHAPE_RELATIONS, *VALUE_RELATIONS, *INPUT_RELATIONS)
-MAX_ENTRIES, MAX_DEPTH = 5000, 6
+MAX_ENTRIES, MAX_DEPTH = 50_000, 6
 
 
 def entries(value: Any, depth: int = 0) -> float:

@@ -12,18 +12,21 @@ from .pair import Pairs, holds, maps, whenever_wrong, wrong_pairs
 from .rule import Rule
 
 
-def parts_of(value: Any) -> list[str]:
+def parts_of(value: Any) -> list[Any]:
     """The rows of an array, the items of a list or the words of a text, fit for comparing."""
-    if isinstance(value, str):
-        return value.split()
-    if not isinstance(value, (list, np.ndarray)):
-        raise TypeError
-    return [
-        " ".join(f"{x + 0:.9g}" for x in np.ravel(part).astype(float))
-        if isinstance(part, (np.ndarray, np.generic))
-        else repr(part)
-        for part in value
-    ]
+    if isinstance(value, np.ndarray):
+        return [row.tobytes() for row in coarse(value)]
+    if isinstance(value, list):
+        return [
+            coarse(part).tobytes() if isinstance(part, np.ndarray) else repr(part).encode()
+            for part in value
+        ]
+    return list(value.encode(errors="replace").split())
+
+
+def coarse(numbers: np.ndarray) -> Any:
+    """To about 7 digits, and without negative zeros."""
+    return numbers.astype(np.float32) + np.float32(0)
 
 
 def is_part_of(few: Any, many: Any) -> bool:

@@ -147,6 +147,16 @@ TYPE_RELATIONS = (
         ),
     ),
     Rule(
+        "inexact",
+        "leaves rounding errors in numbers that must be exact",
+        whenever_wrong(
+            "Your numbers are off only in their last digits, and this step needs them exact.\n"
+            "Which of your operations can floats do only approximately?",
+            same,
+            "numbers",
+        ),
+    ),
+    Rule(
         "positions-for-booleans",
         "returns the positions of the true entries in place of Booleans",
         whenever_wrong(

@@ -81,7 +81,7 @@ def constant(pairs: Pairs) -> str:
     if len(pairs) < 3 or not all(pair.arrays for pair in pairs):
         return ""
     values = np.unique(np.concatenate([pair.arrays[0].ravel() for pair in pairs if pair.arrays]))
-    if len(values) > 1:
+    if len(values) > 1 or not np.isfinite(values).all():
         return ""
     what = f"{number_text(values[0])} everywhere" if len(values) else "empty"
     return (
@@ -169,9 +169,10 @@ VALUE_RELATIONS = (
     Rule(
         "single-precision",
         "stores its numbers as float32",
-        maps(
+        whenever_wrong(
             "Your numbers are right to about 7 digits, as a float32 holds them. Which dtype is it?",
-            lambda e: e.astype(np.float32),
+            lambda y, e: same(y, y.astype(np.float32)) and np.allclose(y, e, 1e-6, 0, True),
+            "numbers",
         ),
     ),
     Rule(
@@ -232,7 +233,7 @@ VALUE_RELATIONS = (
         "not-a-number",
         "gives NaN or infinity where a number is due",
         whenever_wrong(
-            "Your result is right except where it is NaN or infinite.\n"
+            "Wherever your result is wrong, it is NaN or infinite.\n"
             "Where can 0 / 0, inf / inf, 0 * inf or the mean of nothing arise?",
             lambda y, e: not np.isfinite(y[differing(y, e)]).any(),
             "numbers",

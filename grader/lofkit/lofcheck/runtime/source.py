@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import inspect
+import linecache
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -70,12 +71,14 @@ class Definition:
 def read_definition(function: Any) -> Definition | None:
     if not isinstance(function, FunctionType) or function.__closure__:
         return None
-    try:
-        source = textwrap.dedent(inspect.getsource(function.__code__))
+    code = function.__code__
+    try:  # inspect.getsource would search all modules for a cell's file
+        lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+        source = textwrap.dedent("".join(inspect.getblock(lines)))
         (tree,) = ast.parse(source).body
     except Exception:  # Python kept no source, or only a part of a statement
         return None
-    if not isinstance(tree, ast.FunctionDef) or tree.name != function.__code__.co_name:
+    if not isinstance(tree, ast.FunctionDef) or tree.name != code.co_name:
         return None
     return Definition(function, source, tree) if source.count("\n") <= MAX_LINES else None
 
