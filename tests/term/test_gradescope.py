@@ -57,7 +57,7 @@ def reason_not_graded(results):
 
 
 def test_the_zip_is_laid_out_as_gradescope_asks(bundle, lab, hand_in):
-    hand_in(lab, "sample")
+    hand_in(lab, "sample-a")
     write_bundle(lab)
     with zipfile.ZipFile(bundle) as archive:
         for script in ("setup.sh", "run_autograder"):
@@ -84,8 +84,8 @@ def test_a_library_that_only_linux_needs_stays_in_the_requirements():
 
 
 def test_marks_and_feedback_equal_those_of_lofkit_grade(root, lab, hand_in):
-    results = run_autograder(root, hand_in(lab, "sample", neighborhoods=INCLUDES_ITSELF))
-    local = grade(lab).results["sample"]
+    results = run_autograder(root, hand_in(lab, "sample-a", neighborhoods=INCLUDES_ITSELF))
+    local = grade(lab).results["sample-a"]
     receipt, *tests = results["tests"]
     assert results["score"] == local.score
     assert results["extra_data"]["mistakes"] == ["neighborhoods:includes-itself"]
@@ -108,7 +108,7 @@ def test_the_code_can_reach_neither_the_solution_nor_the_results(root, lab, hand
         step: f"def {step}(*arguments):\n    open({str(path)!r}, {mode!r})"
         for step, (path, mode) in tries.items()
     }
-    results = run_autograder(root, hand_in(lab, "sample", **answers))
+    results = run_autograder(root, hand_in(lab, "sample-a", **answers))
     refused = {test["name"] for test in results["tests"] if "PermissionError" in test["output"]}
     assert refused == set(tries)
     assert results["extra_data"]["status"] == "review"
@@ -122,7 +122,7 @@ def test_unreadable_work_is_not_an_earned_zero(root):
 
 def test_a_broken_suite_is_not_an_earned_zero_and_stays_private(root, lab, hand_in):
     (root / "source/course/suites/test_lab1.py").write_text("raise ValueError('a hidden value')")
-    reason = reason_not_graded(run_autograder(root, hand_in(lab, "sample")))
+    reason = reason_not_graded(run_autograder(root, hand_in(lab, "sample-a")))
     assert "Tell your instructor" in reason
     assert "hidden value" not in reason
 

@@ -3,7 +3,6 @@
 import json
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -44,9 +43,9 @@ def results(result: Result, visibility: str) -> dict[str, Any]:
     points = number(sum(step.points for step in result.steps))
     text = f"Your work was read and graded, for {points} automatic points."
     receipt = {
-        "name": "Received, with notes" if result.notes else "Received",
+        "name": "Received, with notes" if result.student_notes else "Received",
         "status": "passed",
-        "output": "\n".join([text, *result.notes]),
+        "output": "\n".join([text, *result.student_notes]),
         "visibility": "visible",
     }
     return {
@@ -57,8 +56,7 @@ def results(result: Result, visibility: str) -> dict[str, Any]:
 
 
 def judge(lab: Lab, confinement: str) -> Result:
-    course = replace(lab.course, settings=replace(lab.course.settings, confinement=confinement))
-    (result,) = judge_all(replace(lab, course=course), [STUDENT])
+    (result,) = judge_all(lab.course.confined_by(confinement).lab(lab.name), [STUDENT])
     print(f"Confinement: {confinement}. Status: {result.status}. {result.reason}")
     return result
 

@@ -53,7 +53,7 @@ def write_bundle(lab: Lab) -> str:
 
 def bundle(lab: Lab) -> Iterator[tuple[str, bytes | str]]:
     for name in SCRIPTS:
-        yield name, (resources.files("lofkit.gradescope") / "templates" / name).read_bytes()
+        yield name, (resources.files("lofkit.gradescope") / "templates" / name).read_text("utf-8")
     yield "python-version", "{}.{}\n".format(*sys.version_info)
     yield "requirements.txt", requirements()
     yield "unfinished.json", json.dumps(not_graded(OUR_FAULT))
