@@ -1,0 +1,1 @@
+"""Bringing the installed kit's labs and suites into a course."""
