@@ -5,6 +5,7 @@
 Each answer is checked in a notebook whose earlier cells have run. Whether its cause fits its
 `mistake` is looked up in diagnosis_data/verdicts.toml, which is model-labelled. A cause that is
 not listed there counts as unjudged: read it with --show, and add a verdict.
+The rules were written with the sets `practice` and `plain_practice` at hand, which have none.
 """
 
 import argparse
@@ -76,16 +77,13 @@ def check_all(lab, answers):
                 run_cell(cell.source, namespace)
 
 
-def verdict_on(answer, verdicts):
-    cause = answer["feedback"].mistake
-    if not cause:
-        return "passes" if answer["feedback"].state == "passed" else "no cause"
-    return verdicts.get(str(answer["number"]), {}).get(cause, "unjudged")
+def verdict_on(number, cause, verdicts):
+    return verdicts.get(str(number), {}).get(cause, "unjudged") if cause else "no cause"
 
 
-def shares(counts):
-    total = counts.total()
-    return ", ".join(f"{word} {n} ({n / total:.1%})" for word, n in counts.most_common())
+def shares(causes, verdicts):
+    counts = Counter(verdict_on(n, cause, verdicts) for n, cause in enumerate(causes, start=1))
+    return ", ".join(f"{word} {n} ({n / len(causes):.1%})" for word, n in counts.most_common())
 
 
 def main():
@@ -102,17 +100,17 @@ def main():
     for name, answers in sets.items():
         verdicts = stored.get(name, {})
         for number, answer in enumerate(answers, start=1):
-            answer["number"] = number
-            if options.show and (verdict := verdict_on(answer, verdicts)) != "right":
-                feedback = answer["feedback"]
+            feedback = answer["feedback"]
+            verdict = verdict_on(number, feedback.mistake, verdicts)
+            if options.show and verdict != "right":
                 print(f"--- {name} {number}: {verdict} {feedback.mistake}: {answer['mistake']}")
                 print(f"{answer['code']}{feedback.text()}\n")
         crashes = sum(answer["crashes"] for answer in answers)
         times = sorted(answer["seconds"] * 1000 for answer in answers)
         print(f"{name}: {len(answers)} wrong answers, of which {crashes} crash")
-        print(f"  now: {shares(Counter(verdict_on(each, verdicts) for each in answers))}")
-        if first := stored.get("first_run", {}).get(name):
-            print(f"  first run, before any tuning: {shares(Counter(first))}")
+        if first := stored["first_run"].get(name):
+            print(f"  first run, untuned: {shares(first, verdicts)}")
+        print(f"  now, tuned: {shares([each['feedback'].mistake for each in answers], verdicts)}")
         print(
             f"  processor time of a check: median {statistics.median(times):.0f} ms, "
             f"95% under {times[int(0.95 * len(times))]:.0f} ms, longest {times[-1]:.0f} ms"
