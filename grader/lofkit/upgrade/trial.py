@@ -50,7 +50,7 @@ class StepTerms:
 class Terms:
     steps: dict[str, StepTerms]
     tests: dict[str, set[str]]  # the names of each step's functions
-    handouts: dict[str, bytes | str]
+    handouts: dict[str, bytes]
     constants: set[str]
 
 
