@@ -168,6 +168,7 @@ def test_drawing_elsewhere_than_on_ax(solved, first):
     ("name", "cell", "cause"),
     [
         ("simplified_lof", ASSEMBLY.replace('"ard"', '"ARD"'), "wrong-columns"),
+        ("simplified_lof", ASSEMBLY.replace("= densities(", "= simplified_lof("), "calls-itself"),
         (
             "flag_outliers",
             step("flag_outliers(ards, threshold)", "return 1 * (ards < threshold)"),

@@ -45,6 +45,7 @@ CRASHES = {
     "no-attribute": "return a.tolist().mean()",
     "shape-as-arguments": "return np.zeros(len(a), k)",
     "unknown-keyword": "return a.mean(axes=1)",
+    "no-instance": "return np.polynomial.Polynomial.deriv()",
     "argument-count": "return len(a, k)",
     "endless-recursion": "return f(a, k)",
     "empty-list": "out = []\nout[0] = k",
@@ -57,9 +58,9 @@ CRASHES = {
     "missing-key": "seen = {}\nseen[k] += 1",
     "operator-precedence": "return a > 1 & a < 3",
     "max-of-arrays": "return max(a, a * k)",
-    "logic-on-arrays": "if k and a > 1:\n    pass",
+    "logic-on-arrays": "return a > k and a < 9",
     "compares-rows": "return sorted(a)",
-    "if-on-array": "if a > k:\n    pass",
+    "if-on-array": "if k and a > k:\n    pass",
     "value-as-axis": "return np.max(a, a * k)",
     "array-as-number": "return float(a)",
     "uneven-rows": "return np.array([[k], [k, k]])",
@@ -101,6 +102,10 @@ SLIPS = [
     ("wrong-indentation", "doubled", f"{LOOP}    y = 2 * x\nout += [y] if xs else []\nreturn out"),
     ("statement-order", "doubled", f"{LOOP}    out.append(x)\n    x = 2 * x\nreturn out"),
     ("overwrites-total", "total", "t = 0\nfor x in xs:\n    t = x\nreturn t"),
+    ("boolean-as-index", "means", "return [a[0][int(x > k)] for x in a[:, 0]]"),
+    ("index-type", "square", "return [sum(a.tolist()[row]) for row in a.tolist()]"),
+    ("list-arithmetic", "doubled", f"{LOOP}    out += 2 * x\nreturn out"),
+    ("extra-operation", "doubled", "return [2 * x for x in xs if x != len(xs)]"),
     ("boundary", "large", "return [x >= 4 for x in xs]"),
     ("wrong-axis", "means", "return a.mean(axis=0) * k"),
     ("off-by-one", "doubled", "return [2 * xs[i] for i in range(len(xs) - 1)]"),
@@ -152,6 +157,7 @@ RELATIONS = [
     ("constant-result", "means", "e * 0"),
     ("inverted", "large", "[not x for x in e]"),
     ("reciprocal", "means", "1 / e"),
+    ("booleans-for-numbers", "means", "e > 5"),
     ("negated", "means", "-e"),
     ("complement", "means", "1 - e"),
     ("squared", "means", "e**2"),
@@ -172,7 +178,7 @@ RELATIONS = [
 ]
 TESTED_ELSEWHERE = {
     *("draws-elsewhere", "wrong-input", "wrong-columns", "numbers-for-booleans"),
-    *("fails-on-columns", "inexact"),
+    *("fails-on-columns", "inexact", "calls-itself"),
 }
 NOTEBOOK = """
 DEMO, WEEK, n = np.ones((4, 2)), [1, 2], 3

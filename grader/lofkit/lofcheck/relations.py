@@ -64,6 +64,9 @@ def has_column(trial: Trial, name: str) -> bool:
 
 def relation_cause(trials: Sequence[Trial]) -> Cause | None:
     """Of the cases that expect a value and got a result. In a table, of its first wrong column."""
+    # What the wrong inputs have in common cannot be told from some of them.
+    has_crashes = any(t.miss and isinstance(t.result, (Raised, Stopped)) for t in trials)
+    rules = [rule for rule in RELATIONS if not (has_crashes and rule in INPUT_RELATIONS)]
     trials = [
         trial
         for trial in trials
@@ -75,12 +78,12 @@ def relation_cause(trials: Sequence[Trial]) -> Cause | None:
     if any(entries(trial.result) > MAX_ENTRIES for trial in trials):
         return None
     with quiet():
-        if cause := first_cause(RELATIONS, list(map(pair_of, trials))):
+        if cause := first_cause(rules, list(map(pair_of, trials))):
             return cause
         for name in getattr(trials[0].case.expect, "columns", ()):
             if all(has_column(trial, name) for trial in trials):
                 pairs = [pair_of(trial, name) for trial in trials]
                 if not all(pair.right for pair in pairs):
-                    cause = first_cause(RELATIONS, pairs)
+                    cause = first_cause(rules, pairs)
                     return cause and replace(cause, text=f"In the column {name!r}: {cause.text}")
     return None

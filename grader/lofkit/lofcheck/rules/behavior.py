@@ -6,6 +6,8 @@ import ast
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from ..runtime.recording import Recording
 from ..runtime.source import Definition, called_name, code_text, names_read
 from ..values import Drawing
@@ -77,6 +79,8 @@ def changed_names(nodes: list[Any]) -> set[str]:
 
 def reads_notebook(run: Recording) -> str:
     """A student's own constant is fine, so there must be a sign that it is no constant."""
+    failed = run.places()[-1:] if isinstance(run.error, ValueError) else []
+    refused = [part for _, node in failed if isinstance(node, ast.Call) for part in ast.walk(node)]
     for definition in run.definitions if run.definitions[0].parameters else ():
         changed = changed_names(definition.nodes)
         for node in (each for each in notebook_reads(definition) if each in run.values):
@@ -85,7 +89,9 @@ def reads_notebook(run: Recording) -> str:
                 getattr(value, "shape", getattr(getattr(value, "data", 0), "shape", ()))
             )
             is_leftover = type(value) is int and not node.id.isupper()
-            if is_dataset or is_leftover or node.id in changed or ignored_parameters(definition):
+            is_misfit = isinstance(value, list) and node in refused
+            signs = is_dataset, is_leftover, is_misfit, node.id in changed
+            if any(signs) or ignored_parameters(definition):
                 return notebook_text(definition, node.id)
     return ""
 
@@ -122,6 +128,8 @@ def none_text(run: Recording, node: ast.expr) -> str:
             name = called_name(source)
             if name in (each.tree.name for each in run.definitions):
                 return f"`{code_text(source)}` gives None. Does `{name}` return its result?"
+            if name == "get":
+                return f"`{code_text(source)}` gives None for a missing key. What should it give?"
             return (
                 f"`{code_text(source)}` gives None, as calls do that only print or that change "
                 f"something in place.\nAfter `{name}`, where is the value that you want?"
@@ -173,6 +181,18 @@ def ignores_argument(run: Recording) -> str:
     return ""
 
 
+def indexes_by_boolean(run: Recording) -> str:
+    for node in (node for each in run.definitions for node in each.each(ast.Subscript)):
+        index = node.slice.args[0] if called_name(node.slice) == "int" else node.slice
+        is_boolean = isinstance(run.values.get(index), (bool, np.bool_))
+        if is_boolean and isinstance(run.values.get(node.value), np.ndarray):
+            return (
+                f"In `{code_text(node)}` the index comes from a single True or False.\n"
+                "Does that say which position is meant?"
+            )
+    return ""
+
+
 def overwrites_input(run: Recording) -> str:
     """A loop that changes an argument which it goes through, or reads at other places."""
     step = run.definitions[0]
@@ -201,5 +221,6 @@ CERTAIN_BEHAVIOR = (
 # These explain a failure only if nothing more exact does.
 SUSPECT_BEHAVIOR = (
     Rule("ignores-argument", "ignores one of its arguments", ignores_argument),
+    Rule("boolean-as-index", "uses True or False as a position", indexes_by_boolean),
     Rule("changes-argument", "changes values in place that are still needed", overwrites_input),
 )

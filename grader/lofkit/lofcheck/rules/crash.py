@@ -44,8 +44,9 @@ class Crash:
     def calls(self, *names: str) -> bool:
         return called_name(self.node) in names
 
-    def has(self, *kinds: type) -> bool:
-        return any(isinstance(value, kinds) for value in self.operands.values())
+    def nearby(self, *kinds: type) -> list[Any]:
+        """The nodes of these kinds in the function that failed."""
+        return [node for each, _ in self.run.places()[-1:] for node in each.each(*kinds)]
 
     def evidence(self) -> str:
         """The lines that led to the failed one, and the values of its operands and names."""

@@ -13,19 +13,19 @@ AMBIGUOUS = "truth value of an? .* is ambiguous"
 
 
 def has_logic_word(crash: Crash) -> bool:
-    nodes = [crash.node, *crash.operands]
-    is_chained = any(len(getattr(node, "ops", ())) > 1 for node in nodes)
-    is_not = isinstance(getattr(crash.node, "op", None), ast.Not)
-    return is_chained or is_not or any(isinstance(node, ast.BoolOp) for node in nodes)
+    """In a condition, the array is at fault, since `&` would fail there too."""
+    node, tests = crash.node, [each.test for each in crash.nearby(ast.If, ast.While, ast.IfExp)]
+    is_word = isinstance(getattr(node, "op", None), (ast.And, ast.Or, ast.Not))
+    is_chained = len(getattr(node, "ops", ())) > 1
+    return (is_word or is_chained) and not any(node in ast.walk(test) for test in tests)
 
 
 def lacks_brackets(crash: Crash) -> bool:
     """`a < b & c` is `a < (b & c)`, and brackets around `b & c` would be pointless."""
-    comparisons = [n for each, _ in crash.run.places()[-1:] for n in each.each(ast.Compare)]
     return any(
         isinstance(getattr(side, "op", None), (ast.BitAnd, ast.BitOr))
         and crash.node in (node, side)
-        for node in comparisons
+        for node in crash.nearby(ast.Compare)
         for side in (node.left, *node.comparators)
     )
 
@@ -40,7 +40,20 @@ def has_value_as_axis(crash: Crash) -> bool:
     )
 
 
+def is_search(crash: Crash) -> bool:
+    ops = getattr(crash.node, "ops", ())
+    return isinstance(crash.node, ast.Call) or any(type(op) in (ast.In, ast.NotIn) for op in ops)
+
+
+def is_indexed_by_item(crash: Crash) -> bool:
+    """As in `for row in table: table[row]`."""
+    items = {ast.unparse(loop.target) for loop in crash.nearby(ast.For, ast.comprehension)}
+    return isinstance(crash.node, ast.Subscript) and ast.unparse(crash.node.slice) in items
+
+
 def is_empty_list(crash: Crash) -> bool:
+    if isinstance(getattr(crash.node, "value", None), ast.Subscript) and not crash.says("assign"):
+        return False  # one row of several, which is shorter than the code thinks
     return any(isinstance(value, list) and not value for value in crash.operands.values())
 
 
@@ -93,8 +106,8 @@ INDEX_RULES = (
         when(
             r"(?:list|tuple) indices must be .* not (?:tuple|list)|only integer scalar arrays",
             "In {code} a list or tuple is indexed as only a NumPy array can be.\n"
-            "Where does it come from? Does that give an array, or a list, or several things?",
-            lambda crash: not isinstance(crash.node, ast.Call),
+            "Should it be an array, or one part of it? Or do you mean a slice, with a colon?",
+            lambda crash: not (isinstance(crash.node, ast.Call) or is_indexed_by_item(crash)),
         ),
     ),
     Rule(
@@ -164,7 +177,7 @@ ARRAY_RULES = (
             AMBIGUOUS,
             "{code} has to test or compare its items, but each is a whole array.\n"
             "Do you mean single values, or should NumPy do this along an axis?",
-            lambda crash: isinstance(crash.node, (ast.Call, ast.Compare)),
+            is_search,
         ),
     ),
     Rule(
@@ -229,7 +242,7 @@ ARRAY_RULES = (
         when(
             r"ValueError.*(?:broadcast|not aligned|mismatch|same (?:length|size|shape|first)"
             r"|must match|does not match|inconsistent with|Shape of passed values|dimension"
-            r"|identically-labeled|too deep|must consist of vectors)"
+            r"|identically-labeled|too deep|columns passed|must consist of vectors)"
             r"|shape mismatch",
             "In {code} the shapes do not fit together.\n"
             "What does each axis stand for? "

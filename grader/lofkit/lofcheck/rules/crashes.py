@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import inspect
 
 from .crash import Crash, when
 from .crash_arrays import ARRAY_RULES, INDEX_RULES
@@ -13,6 +14,13 @@ from .rule import Rule
 def is_own_refusal(crash: Crash) -> bool:
     is_stub = isinstance(crash.error, NotImplementedError)
     return isinstance(crash.node, (ast.Raise, ast.Assert)) and not is_stub
+
+
+def is_method_of_class(crash: Crash) -> bool:
+    function = getattr(crash.node, "func", None)
+    owner = crash.run.values.get(getattr(function, "value", crash.node))
+    name = getattr(function, "attr", "")
+    return isinstance(owner, type) and inspect.isfunction(inspect.getattr_static(owner, name, 0))
 
 
 CALL_CRASHES = (
@@ -33,6 +41,16 @@ CALL_CRASHES = (
             "unexpected keyword|invalid keyword|takes no keyword|has no property",
             "{called} does not know one of the keywords that you pass.\n"
             "Is it spelled right? Does it belong to another function with a similar name?",
+        ),
+    ),
+    Rule(
+        "no-instance",
+        "calls a method on a class, and not on an object of it",
+        when(
+            "TypeError",
+            "{called} is called on the class itself. Which object should it work on, and where "
+            "do you make that?",
+            is_method_of_class,
         ),
     ),
     Rule(
@@ -103,6 +121,15 @@ TYPE_CRASHES = (
             "|can't multiply sequence|can only concatenate",
             "In {code} a list or the like is used as a number. Only NumPy arrays compute entry "
             "by entry.\nDo you mean one of its items, its length, or an array?",
+        ),
+    ),
+    Rule(
+        "list-arithmetic",
+        "computes with a list as if it were a number or an array",
+        when(
+            "is not iterable",
+            "On a list, `+=` takes another list. How do you add one item to a list?",
+            lambda crash: isinstance(crash.node, ast.AugAssign),
         ),
     ),
     Rule(

@@ -94,6 +94,10 @@ def shifted_numbers(definition: Definition) -> Iterator[Edit]:
     sums = [n for n in definition.each(ast.BinOp) if isinstance(n.op, (ast.Add, ast.Sub))]
     bounds += [side for node in sums for side in (node.left, node.right) if is_integer(side)]
     bounds += [node for node in definition.each(ast.Call) if called_name(node) == "len"]
+    for node in definition.each(ast.Call):
+        if called_name(node) == "range" and len(node.args) == 1:
+            code = f"1, {ast.unparse(node.args[0])}"
+            yield edit_at(definition, node.args[0], code, "What happens on the very first pass?")
     for sign in "+-":
         for node in dict.fromkeys(bounds):
             question = f"Something near `{code_text(node)}` is off by one. Try it on paper."
@@ -174,6 +178,11 @@ def other_variables(definition: Definition) -> Iterator[Edit]:
             for other in (name for name in names if name != node.id and name not in taken):
                 question = f"Is `{node.id}` the variable that you mean, at each place there?"
                 yield edit_at(definition, node, other, question)
+    for node in definition.each(ast.Slice):
+        if node.lower and node.upper:
+            code = f"({ast.unparse(node.lower)}) + ({ast.unparse(node.upper)})"
+            question = "After the colon of a slice, is that a length, or the place where it stops?"
+            yield edit_at(definition, node.upper, code, question)
     for node in definition.nodes:
         if called_name(node) == "len" or (is_integer(node) and node.value > 1):
             question = f"Is `{code_text(node)}` the number that you mean, on every input?"
@@ -199,6 +208,13 @@ def without_operations(definition: Definition) -> Iterator[Edit]:
         for kept, dropped in ((left, right), (right, left)):
             part = f"`{code_text(dropped)}`"
             yield edit_at(definition, node, f"({ast.unparse(kept)})", question.format(part))
+    for node in (each for loop in definition.each(ast.comprehension) for each in loop.ifs):
+        yield edit_at(definition, node, "True", f"What does `if {code_text(node)}` leave out? Why?")
+    for node in definition.each(ast.If, ast.IfExp):
+        for always in ("True", "False"):
+            yield edit_at(
+                definition, node.test, always, "Does the step treat that case apart? How?"
+            )
     for node in definition.each(ast.UnaryOp, ast.Attribute):
         if isinstance(node, ast.UnaryOp) or node.attr == "T":
             kept = node.operand if isinstance(node, ast.UnaryOp) else node.value

@@ -26,10 +26,8 @@ def is_one_part(y: Any, e: Any) -> bool:
     return is_tuple and 1 < len(y) <= 3 and sum(same(part, e) for part in y) == 1
 
 
-def is_text(value: Any) -> bool:
-    return isinstance(value, str) or (
-        isinstance(value, list) and bool(value) and all(map(is_text, value))
-    )
+def has_text(value: Any) -> bool:
+    return isinstance(value, str) or (isinstance(value, list) and any(map(has_text, value)))
 
 
 def container(value: Any) -> str:
@@ -129,9 +127,9 @@ TYPE_RELATIONS = (
         "text-result",
         "returns text in place of a value",
         whenever_wrong(
-            "Your result is text, which later code cannot compute with.\n"
+            "Your result is or holds text, which later code cannot compute with.\n"
             "Do you format the value, or put it in quotes, before you return it?",
-            lambda y, e: is_text(y) and isinstance(e, np.ndarray) and e.size,
+            lambda y, e: has_text(y) and isinstance(e, np.ndarray) and e.size,
         ),
     ),
     Rule("wrong-container", "returns another kind of container", other_container),
@@ -143,6 +141,15 @@ TYPE_RELATIONS = (
             "Your 0s and 1s are in the right places, but they are numbers, not Booleans.\n"
             "What is the type, or dtype, of what holds them?",
             lambda y, e: e.dtype == bool and same(y, e),
+            "arrays",
+        ),
+    ),
+    Rule(
+        "booleans-for-numbers",
+        "returns True and False in place of numbers",
+        whenever_wrong(
+            "You return verdicts, and the step asks for numbers. Is there a comparison too many?",
+            lambda y, e: y.dtype == bool and e.dtype != bool and y.shape == e.shape,
             "arrays",
         ),
     ),

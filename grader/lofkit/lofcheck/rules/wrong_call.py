@@ -25,6 +25,7 @@ class UnknownCall:
     given: list[Any]
     answers: Answers
     number: int
+    is_recursive: bool
 
 
 def wrong_input(call: UnknownCall) -> str:
@@ -49,4 +50,11 @@ def wrong_input(call: UnknownCall) -> str:
     )
 
 
-CALL_RULES = (Rule("wrong-input", "passes the wrong value to an earlier step", wrong_input),)
+def calls_itself(call: UnknownCall) -> str:
+    return "This step calls itself. Which earlier step do you mean?" if call.is_recursive else ""
+
+
+CALL_RULES = (
+    Rule("calls-itself", "calls itself in place of an earlier step", calls_itself),
+    Rule("wrong-input", "passes the wrong value to an earlier step", wrong_input),
+)

@@ -17,7 +17,7 @@ from ..wording import live_value_text
 from .canvas import Canvas
 from .output import Transcript
 from .recording import Recording
-from .source import definitions_of
+from .source import called_name, definitions_of
 from .stand_ins import StandIn, fresh, rebound
 
 
@@ -61,7 +61,9 @@ def watch_call(
     def note_call(step: StandIn, given: list[Any]) -> None:
         if run.unfinished and len(unknown) < 10:
             node, names = run.unfinished[-1], parameters_of(step.own)
-            unknown.append(UnknownCall(node, names, fresh(given), step.answers, step.times_called))
+            is_recursive = run.definitions[0].tree.name in map(called_name, run.unfinished)
+            known, number = step.answers, step.times_called
+            unknown.append(UnknownCall(node, names, fresh(given), known, number, is_recursive))
 
     for each in stand_ins.values():
         each.on_unknown = note_call
