@@ -76,6 +76,7 @@ class Exercise:
 
     `large` cases are tried last. A call may compute for `seconds` times its case's patience.
     A step `assembles` if the stand-ins answer every call that it should make to earlier ones.
+    Only format 1 has `memory_mb` and `patience` here, and not in each case.
     """
 
     name: str

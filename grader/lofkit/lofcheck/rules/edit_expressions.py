@@ -125,9 +125,10 @@ def other_functions(definition: Definition) -> Iterator[Edit]:
 
 def other_operators(definition: Definition) -> Iterator[Edit]:
     for node in definition.each(ast.BinOp, ast.AugAssign, ast.BoolOp, ast.Compare):
+        operands = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
         is_comparison = isinstance(node, ast.Compare)
         for other in CONFUSED_OPERATORS.get(type(node.ops[0] if is_comparison else node.op), ()):
-            if other is ast.Pow and not any(map(is_integer, ast.iter_child_nodes(node))):
+            if other is ast.Pow and all(map(names_read, operands)):
                 continue  # one large number to the power of another would never be done
             parts = {"ops": [other(), *node.ops[1:]]} if is_comparison else {"op": other()}
             question = f"Is the operator in `{code_text(node)}` the one that you mean?"
