@@ -122,17 +122,20 @@ WRONG_BODIES = {
         ("return [[np.sqrt(sum(p - q) ** 2) for q in points] for p in points]", "squares-the-sum"),
         (
             "return [[np.hypot(p[0] - q[0], p[1] - q[1]) for q in points] for p in points]",
-            "two-columns",
+            "fails-on-columns",
         ),
         ("from scipy.spatial.distance import pdist\nreturn pdist(points)", "flat-list"),
         ("return np.linalg.norm(points[:, None] - points, axis=2).round(4)", "rounds"),
-        ("return np.sqrt(((points[:, None] - points) ** 2).sum(2) + 1e-12)", None),
+        ("return np.sqrt(((points[:, None] - points) ** 2).sum(2) + 1e-12)", "nearly-right"),
         ("return [[sum((p - q) ** 2) ** 1 / 2 for q in points] for p in points]", "halves"),
         ("return ((points[:, None] - points) ** 2).sum(axis=2)", "squared"),
         ("return [[sum(np.sqrt((p - q) ** 2)) for q in points] for p in points]", "manhattan"),
         ("return ((points[:, None] - points) ** 2).sum(axis=2) ** 1 / 2", "halves"),
-        ("return np.sqrt(((points[:, None] - points) ** 2).sum(axis=2) + 1e-12)", None),
-        ("return [[np.linalg.norm(p[:2] - q[:2]) for q in points] for p in points]", "two-columns"),
+        ("return np.sqrt(((points[:, None] - points) ** 2).sum(axis=2) + 1e-12)", "nearly-right"),
+        (
+            "return [[np.linalg.norm(p[:2] - q[:2]) for q in points] for p in points]",
+            "fails-on-columns",
+        ),
         ("return np.sqrt((points[:, None] - points).sum(axis=2) ** 2)", "squares-the-sum"),
         (
             """
@@ -216,28 +219,28 @@ WRONG_BODIES = {
                 out[p] = reach[p, m].mean()
             return out
             """,
-            "wrong-function",
+            "whole-numbers",
         ),
         (
             """
             return [row[m.astype(int)].mean() for row, m in zip(reach, neighbors)]
             """,
-            None,
+            "extra-operation",
         ),
         ("return (reach * neighbors).sum(1) / neighbors.sum()", "wrong-axis"),
     ],
     "local_reachability_densities": [
         ("return 1 / (mean_reach + 1e-10)", "epsilon"),
         ("return 1 / np.mean(mean_reach)", "one-number"),
-        ("return 1 // mean_reach", "wrong-operator"),
+        ("return 1 // mean_reach", "whole-numbers"),
         ("print(1 / mean_reach)", "no-return"),
         ("return [round(1 / x, 2) for x in mean_reach]", "rounds"),
         ("return len(mean_reach) / mean_reach", "scaled"),
         ("return np.array(mean_reach)", "returns-argument"),
         ("return [1 / (1 + x) for x in mean_reach]", "epsilon"),
         ("return 1 / np.maximum(mean_reach, 1e-6)", "nearly-right"),
-        ("return np.reciprocal(mean_reach, dtype=np.float32)", "nearly-right"),
-        ("return mean_reach * -1", "wrong-operator"),
+        ("return np.reciprocal(mean_reach, dtype=np.float32)", "single-precision"),
+        ("return mean_reach * -1", None),
     ],
     "lof_scores": [
         ("return [own / lrd[m].mean() for own, m in zip(lrd, neighbors)]", "upside-down"),
@@ -293,7 +296,7 @@ WRONG_BODIES = {
             "drops-ties",
         ),
         (whole(result="local_reachability_densities(mean)"), "stops-at-lrd"),
-        (whole(radii="np.array([np.unique(row)[k] for row in d])"), "distinct-distances"),
+        (whole(radii="np.array([np.unique(row)[k] for row in d])"), "wrong-input"),
         (whole(radii="d.sort() or d[:, k]"), "sorts-in-place"),
         (whole(radii="np.sort(d)[:, k + 1]"), "k-too-large"),
         (whole(mask="(d < r[:, None]) & (np.eye(len(d)) == 0)"), "strict-radius"),

@@ -177,7 +177,7 @@ wrong = {
     ],
     "piled_up": [
         ("return [points.tolist().count(p) >= k for p in points.tolist()]", "pile-too-small"),
-        ("return [points.tolist().count(p) - 1 > k for p in points.tolist()]", "pile-too-large"),
+        ("return [points.tolist().count(p) - 1 > k for p in points.tolist()]", "boundary"),
         ("return pd.DataFrame(points).duplicated(keep=False)", "any-copy"),
         ("return [sum(np.allclose(p, o) for o in points) > k for p in points]", "nearly-equal"),
         (

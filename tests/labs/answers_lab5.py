@@ -170,7 +170,7 @@ wrong = {
         ("return KDTree(points).query(points, k + 1)[0][:, -1]", "euclidean"),
         ("return KDTree(points).query(points, k, p=1)[0][:, -1]", "finds-itself"),
         ("return KDTree(points).query(points, k + 1, p=1)[1][:, -1]", "row-numbers"),
-        ("return KDTree(points).query(points, k + 1, p=1)[0]", "keeps-columns"),
+        ("return KDTree(points).query(points, k + 1, p=1)[0]", "not-combined"),
         (
             """
             from scipy.spatial.distance import cdist
@@ -185,7 +185,7 @@ wrong = {
         ("return KDTree(points).query(points, k + 2, p=1)[0][:, -1]", "one-too-far"),
         (
             "return KDTree(np.unique(points, axis=0)).query(points, k + 1, p=1)[0][:, k]",
-            None,
+            "extra-operation",
         ),
         ("return KDTree(points).query(points, k + 1, p=1)[0][k]", "wrong-axis"),
     ],
@@ -197,7 +197,7 @@ wrong = {
         (batched().rstrip() + ".T", "transposed"),
         (looped("tree.query_ball_point(p, radii[i], p=1)"), "unsorted"),
         (reserving(20), "fixed-reserve"),
-        (reserving(150), None),
+        (reserving(150), "rows-missing"),
         (
             """
             mask = np.zeros((len(points), len(points)), bool)
@@ -209,27 +209,27 @@ wrong = {
             "too-much-memory",
         ),
         (batched(pair="(o, p)"), "columns-swapped"),
-        (batched(keep="o > p"), "takes-as-mutual"),
+        (batched(keep="o > p"), "rows-missing"),
         (batched(asked="radii - 1e-9, p=1"), "strictly-inside"),
     ],
     "pair_reach": [
-        ("return radii[pairs[:, 1]]", "only-radius"),
+        ("return radii[pairs[:, 1]]", "ignores-argument"),
         ("return np.ptp(points[pairs], axis=1).sum(1).clip(radii[pairs[:, 0]])", "owners-radius"),
         (
             "return np.linalg.norm(np.ptp(points[pairs], axis=1), axis=1).clip(radii[pairs[:, 1]])",
             "euclidean",
         ),
-        (reached("abs(gaps).sum(1)"), "plain-distance"),
-        (reached("np.minimum(radii[o], abs(gaps).sum(1))"), "minimum"),
+        (reached("abs(gaps).sum(1)"), "ignores-argument"),
+        (reached("np.minimum(radii[o], abs(gaps).sum(1))"), "wrong-function"),
         (reached("np.maximum(radii[o], abs(gaps.sum(1)))"), "signs-cancel"),
         (reached("np.maximum(radii[o], gaps.sum(1))"), "signs-cancel"),
-        (reached("np.maximum(radii[o], abs(gaps[:, 0]) + abs(gaps[:, 1]))"), "two-columns"),
+        (reached("np.maximum(radii[o], abs(gaps[:, 0]) + abs(gaps[:, 1]))"), "fails-on-columns"),
         (reached("np.max([radii[o], radii[p], abs(gaps).sum(1)], axis=0)"), "both-radii"),
         (reached("np.maximum(radii[o], abs(gaps).sum())"), "wrong-axis"),
         (reached("np.maximum(radii[o], abs(p - o))"), "row-numbers"),
     ],
     "owner_means": [
-        ("return pd.Series(values).groupby(pairs[:, 0]).sum()", "sums"),
+        ("return pd.Series(values).groupby(pairs[:, 0]).sum()", "wrong-function"),
         ("return pd.Series(values).groupby(pairs[:, 1]).mean()", "by-neighbor"),
         (
             """
@@ -245,7 +245,7 @@ wrong = {
         (grouped("sums / counts.min()"), "same-count"),
         (grouped("sums / np.bincount(o, minlength=len(sums))"), "wrong-variable"),
         (grouped("(sums / counts).astype(np.float32)"), "single-precision"),
-        (grouped("np.bincount(p, values.astype(int)) / counts"), None),
+        (grouped("np.bincount(p, values.astype(int)) / counts"), "extra-operation"),
         (grouped("np.bincount(p, values[o]) / counts"), "values-of-points"),
     ],
     "lof_at_scale": [
@@ -255,10 +255,10 @@ wrong = {
         (chained("1 / reach"), "stops-at-lrd"),
         (chained("1 / reach / owner_means(pairs, 1 / reach[o])"), "upside-down"),
         (chained("(reach * owner_means(pairs, 1 / reach[o])).round(2)"), "rounds"),
-        (chained("(reach + 1e-6) * owner_means(pairs, 1 / (reach[o] + 1e-6))"), "wrong-input"),
+        (chained("(reach + 1e-6) * owner_means(pairs, 1 / (reach[o] + 1e-6))"), "nearly-right"),
         (
             chained("owner_means(pairs, (x := owner_means(pairs, 1 / each))[o]) / x"),
-            "mean-of-inverses",
+            "wrong-input",
         ),
         (chained("reach * np.bincount(p, 1 / reach[o]) / k"), "divides-by-k"),
         (

@@ -71,20 +71,6 @@ neighborhoods.mistake(
     lambda d, r: others(np.isclose(d, r[:, None])),
 )
 neighborhoods.mistake(
-    "outside",
-    "marks the points beyond the radius",
-    "Are the neighbors the near points or the far ones?",
-    lambda d, r: d >= r[:, None],
-    lambda d, r: d > r[:, None],
-)
-neighborhoods.mistake(
-    "symmetric",
-    "makes being a neighbor mutual",
-    "A remote point has neighbors in the nearest cluster. Must it be their neighbor too?",
-    lambda d, r: right_mask(d, r) | right_mask(d, r).T,
-    lambda d, r: right_mask(d, r) & right_mask(d, r).T,
-)
-neighborhoods.mistake(
     "one-radius",
     "uses one radius for all points",
     "Why does `radii` have an entry for each point?",
@@ -103,4 +89,11 @@ neighborhoods.mistake(
     "rounds, or allows a fixed tolerance, when it compares with the radius",
     "What does your tolerance do when all the distances are smaller than it?",
     lambda d, r: others(d <= r[:, None] + 1e-9),
+)
+neighborhoods.mistake(
+    "symmetric",
+    "makes being a neighbor mutual",
+    "A remote point has neighbors in the nearest cluster. Must it be their neighbor too?",
+    lambda d, r: right_mask(d, r) | right_mask(d, r).T,
+    lambda d, r: right_mask(d, r) & right_mask(d, r).T,
 )

@@ -39,7 +39,7 @@ def scatter(ax: Any, x: Array, y: Array, flags: Array) -> Any:
 plot_outliers.mistake(
     "no-markers",
     "leaves `ax` without markers",
-    "Do you draw on the axes that you were given, or on a new figure? Markers, or only a line?",
+    "Do you draw on the axes that you were given? And markers, or only a line?",
     lambda ax, p, flags: None,
 )
 plot_outliers.mistake(

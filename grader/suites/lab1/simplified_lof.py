@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from lofkit.steps import Case, Columns, Numbers, step
 
 from ..formulas import Array, nearest, right_ards
@@ -59,10 +57,4 @@ simplified_lof.mistake(
     "keeps exactly k neighbors, even when more are tied",
     "Which of your functions already handles ties?",
     right.but(neighbors=lambda d, r, k: nearest(d, k)),
-)
-simplified_lof.mistake(
-    "k-as-radius",
-    "uses k itself as the radius",
-    "k is a number of points, and a radius is a distance. Which step turns one into the other?",
-    right.but(radii=lambda d, k: np.full(len(d), k)),
 )

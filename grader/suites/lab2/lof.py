@@ -8,7 +8,6 @@ from lofkit.steps import Case, Numbers, step
 
 from ..formulas import (
     Array,
-    distinct_radii,
     nearest,
     others,
     right_distances,
@@ -80,12 +79,6 @@ lof.mistake(
     *right.shifting_k(1),
 )
 lof.mistake(
-    "distinct-distances",
-    "counts equal distances once when it finds the k-distance",
-    "Two other points are equally far away. How many of the k places do they take?",
-    right.but(radii=distinct_radii),
-)
-lof.mistake(
     "sorts-in-place",
     "sorts the rows of the distance matrix itself",
     "After you find the k-distances, does column o still belong to point o?",
@@ -122,12 +115,6 @@ lof.mistake(
     right.but(neighbors=lambda d, r, k: others(d < r[:, None])),
 )
 lof.mistake(
-    "neighbors-by-reach",
-    "chooses the neighbors by reachability distance",
-    "Which of your two matrices decides who is a neighbor?",
-    right.but(neighbors=lambda d, r, k: right_mask(np.maximum(d, r), r)),
-)
-lof.mistake(
     "skips-reach",
     "averages plain distances",
     "Which of your two matrices does mean_reachability get?",
@@ -144,4 +131,10 @@ lof.mistake(
     "returns the LRDs",
     "Which step compares each point with its neighbors?",
     right.but(result=lambda x, m: x),
+)
+lof.mistake(
+    "neighbors-by-reach",
+    "chooses the neighbors by reachability distance",
+    "Which of your two matrices decides who is a neighbor?",
+    right.but(neighbors=lambda d, r, k: right_mask(np.maximum(d, r), r)),
 )

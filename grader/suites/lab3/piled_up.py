@@ -54,12 +54,6 @@ piled_up.mistake(
     lambda p, k: occurrences(p) >= k,
 )
 piled_up.mistake(
-    "pile-too-large",
-    "waits for more copies than it takes",
-    "How many other points at distance 0 make the k-distance 0?",
-    lambda p, k: occurrences(p) > k + 1,
-)
-piled_up.mistake(
     "any-copy",
     "flags points that have a copy, whatever k is",
     "With k = 2, does a single copy make the k-distance 0?",

@@ -22,12 +22,6 @@ anomaly_ranks.mistake(
     *for_each((ranks_of, *SPLIT_RANKS), lambda rank, scores: rank(-scores)),
 )
 anomaly_ranks.mistake(
-    "counts-itself",
-    "adds 1 to a count that already holds the point itself",
-    "Is a score strictly higher than itself?",
-    lambda scores: worst_ranks(scores) + 1,
-)
-anomaly_ranks.mistake(
     "order-for-ranks",
     "returns the order of the rows in place of their ranks",
     "Sorting tells you which row comes first. Is that the same as the place of the first row?",

@@ -121,12 +121,6 @@ isolation_depths.mistake(
     over_gaps(lambda x, a, b: chance(x, a, b) * (a < x)),
 )
 isolation_depths.mistake(
-    "skips-touching-gaps",
-    "leaves out a gap that touches x",
-    "One end of such a gap is x itself. Do your comparisons and ranges let it in?",
-    over_gaps(lambda x, a, b: chance(x, a, b) * (a != x) * (b != x)),
-)
-isolation_depths.mistake(
     "skips-a-gap",
     "leaves out the first or the last gap",
     "How many gaps lie between three values, and how many does your code visit?",

@@ -120,13 +120,6 @@ roc_auc.mistake(
     earned,
 )
 roc_auc.mistake(
-    "parentheses",
-    "lacks parentheses above or below the fraction bar",
-    "What does Python make of a / b * c, and of a + b / c?",
-    lambda s, y: earned(s, y) / y.sum() * (~y).sum(),
-    lambda s, y: tally(s, y)[0] + tally(s, y)[1] / 2 / contests(y),
-)
-roc_auc.mistake(
     "near-ties",
     "takes nearly equal scores for a tie",
     "When do two numbers tie, by the rules of this lab?",

@@ -64,12 +64,6 @@ lof_at_scale.mistake(
     right.but(result=lambda x, m: mean(1 / x, m) / x),
 )
 lof_at_scale.mistake(
-    "mean-of-inverses",
-    "inverts each reach before it takes the mean",
-    "In the formula for LRD, which comes first: the mean, or the division?",
-    right.but(density=lambda reach, m: mean(1 / reach, m)),
-)
-lof_at_scale.mistake(
     "upside-down",
     "divides a point's density by its neighbors'",
     "Should a point that is sparser than its neighbors have a LOF above 1, or below?",

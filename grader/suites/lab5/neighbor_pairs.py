@@ -87,9 +87,3 @@ neighbor_pairs.mistake(
     lambda p, r: np.fliplr(from_balls(p, r)),
     lambda p, r: sorted(pair[::-1] for pair in from_balls(p, r)),
 )
-neighbor_pairs.mistake(
-    "takes-as-mutual",
-    "treats (p, o) and (o, p) as the same pair",
-    "If o is a neighbor of p, must p be a neighbor of o? And if it is, how many rows is that?",
-    lambda p, r: [(i, j) for i, j in from_balls(p, r) if i < j],
-)

@@ -18,7 +18,7 @@ CITY_SIZE, CITY_K = 5000, 2
 # A city's distance matrix takes 200 MB, and even a Boolean mask 25 MB. Its pairs take 0.2 MB as
 # an array, and under a quarter of the limit as a list of tuples.
 MEMORY_MB = 20
-# In multiples of the 3 seconds that a call may take. Building a tree for each point needs 7 s.
+# In multiples of the 3 seconds that a call may take. Building a tree for each point needs 4 s.
 CITY_PATIENCE = 4
 LARGE_STAR = 40  # its radius, which makes 160 ties, in the check and in grading alike
 TOLD = 10  # feedback spells out scenes of up to this many points
@@ -79,10 +79,17 @@ def city(rng: np.random.Generator, n: int, side: int) -> Network:
     return Network(rng.permutation(np.unique(np.vstack([center, suburbs]), axis=0)), CITY_K)
 
 
-def repeated(district: Network) -> Network:
-    """A full city of like districts, far apart. lofcheck.json stores just one of them."""
-    offsets = np.arange(CITY_SIZE // len(district.points))[:, None, None] * (1000, 0)
-    return Network(np.vstack(district.points + offsets), district.k)
+def cities(size: int) -> Group:
+    """The full-size public city repeats one district, so that lofcheck.json stays small."""
+    district = city(np.random.default_rng(0), 24, 6)
+    offsets = np.arange(size // len(district.points))[:, None, None] * (1000, 0)
+    return Group(
+        [district],
+        lambda rng: [city(rng, size, 300)],
+        large=[Network(np.vstack(district.points + offsets), CITY_K)],
+        memory_mb=MEMORY_MB,
+        patience=CITY_PATIENCE,
+    )
 
 
 def star(rng: np.random.Generator, radius: int, k: int) -> Network:
@@ -92,8 +99,6 @@ def star(rng: np.random.Generator, radius: int, k: int) -> Network:
     center = np.flatnonzero(~points.any(axis=1))[0]
     return Network(points, k, remark=f" All the others are equally far from point {center}.")
 
-
-DISTRICT = city(np.random.default_rng(0), 24, 6)
 
 GROUPS = {
     "ordinary": Group(
@@ -136,13 +141,7 @@ GROUPS = {
             drawn(lambda: grid(rng, 12, 9, columns=5) - 4, 11),
         ],
     ),
-    "cities": Group(
-        [DISTRICT],
-        lambda rng: [city(rng, CITY_SIZE, 300)],
-        large=[repeated(DISTRICT)],
-        memory_mb=MEMORY_MB,
-        patience=CITY_PATIENCE,
-    ),
+    "cities": cities(CITY_SIZE),
 }
 
 

@@ -56,12 +56,6 @@ def means(pairs: Array, values: Array) -> Any:
 
 
 owner_means.mistake(
-    "sums",
-    "returns each owner's sum",
-    "What turns a sum into a mean? If you divide already, print what you divide by.",
-    sums,
-)
-owner_means.mistake(
     "same-count",
     "divides every sum by the same number",
     "With ties, do all owners have equally many pairs?",

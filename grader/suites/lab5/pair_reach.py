@@ -56,24 +56,6 @@ pair_reach.mistake(
     reaching(combine=lambda d, own, theirs: np.max([d, own, theirs], axis=0)),
 )
 pair_reach.mistake(
-    "minimum",
-    "takes the smaller of the distance and the radius",
-    "Can a reachability distance be less than the true distance?",
-    reaching(combine=lambda d, own, theirs: np.minimum(d, theirs)),
-)
-pair_reach.mistake(
-    "plain-distance",
-    "returns the plain distances",
-    "What should happen to a pair whose owner lies inside its neighbor's radius?",
-    reaching(combine=lambda d, own, theirs: d),
-)
-pair_reach.mistake(
-    "only-radius",
-    "returns the neighbor's radius, however far away the owner is",
-    "What is the reach of an owner beyond its neighbor's radius? Print the distance that you use.",
-    reaching(combine=lambda d, own, theirs: theirs),
-)
-pair_reach.mistake(
     "euclidean",
     "measures Euclidean distance",
     "Which distance does this lab use? Is that the default of each function you call?",
@@ -91,12 +73,6 @@ pair_reach.mistake(
     "combines the differences of several pairs",
     "Your differences have shape (m, d). How do you get one distance from each row alone?",
     reaching(lambda gaps: abs(gaps).sum()),
-)
-pair_reach.mistake(
-    "two-columns",
-    "takes every point to have exactly two coordinates",
-    "What happens to a third coordinate, or when there is only one?",
-    reaching(lambda gaps: abs(gaps[:, [0, 1]]).sum(1)),
 )
 pair_reach.mistake(
     "row-numbers",

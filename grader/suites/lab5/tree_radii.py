@@ -7,10 +7,11 @@ import numpy as np
 from lofkit.steps import Case, listing, number_text, step
 
 from ..formulas import Array
-from .networks import GROUPS, Network
+from .networks import CITY_SIZE, GROUPS, Network, cities
 
 
-@step(GROUPS)
+# Half a city shows a distance matrix (50 MB), and leaves time to sort each row in plain Python.
+@step({**GROUPS, "cities": cities(CITY_SIZE // 2)})
 def tree_radii(scene: Network) -> Case:
     def fact(row: int) -> str:
         others = np.sort(scene.distances[row])[1:]
@@ -56,20 +57,6 @@ tree_radii.mistake(
     lambda p, k: query(p, k + 1)[1][:, k],
 )
 tree_radii.mistake(
-    "keeps-columns",
-    "returns columns of the query's result in place of one number for each point",
-    "Which single column holds the k-distance, and what shape should it have?",
-    lambda p, k: query(p, k + 1)[0],
-    lambda p, k: query(p, k + 1)[0][:, 1:],
-)
-tree_radii.mistake(
-    "wrong-axis",
-    "takes a row of the query's result in place of a column",
-    "The distances have a row for each point. Along which axis do the neighbors run?",
-    lambda p, k: query(p, k + 1)[0][k],
-    lambda p, k: query(p, k + 1)[0][-1],
-)
-tree_radii.mistake(
     "mean-distance",
     "averages the smallest distances",
     "Is the k-distance made of several distances, or is it that to one particular point?",
@@ -80,4 +67,11 @@ tree_radii.mistake(
     "returns the distance to the nearest other point, whatever k is",
     "Where in a row of sorted distances is the k-th neighbor?",
     lambda p, k: query(p, 2)[0][:, 1],
+)
+tree_radii.mistake(
+    "wrong-axis",
+    "takes a row of the query's result in place of a column",
+    "The distances have a row for each point. Along which axis do the neighbors run?",
+    lambda p, k: query(p, k + 1)[0][k],
+    lambda p, k: query(p, k + 1)[0][-1],
 )
