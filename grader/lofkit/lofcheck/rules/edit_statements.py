@@ -40,7 +40,8 @@ def kept_results(definition: Definition) -> Iterator[Edit]:
 
 def added_up(definition: Definition) -> Iterator[Edit]:
     for node in definition.each(ast.Assign):
-        if any(node in ast.walk(loop) for loop in definition.each(ast.For, ast.While)):
+        loops = definition.each(ast.For, ast.While)
+        if len(node.targets) == 1 and any(node in ast.walk(loop) for loop in loops):
             code = f"{ast.unparse(node.targets[0])} += {ast.unparse(node.value)}"
             yield edit_at(definition, node, code, "What becomes of the value from the last pass?")
 

@@ -19,6 +19,8 @@ def only_when(trait: Callable[[Any], Any], text: str, odds: int) -> Callable[[Pa
     """
 
     def find(pairs: Pairs) -> str:
+        # An expected 0 is met by much wrong code, whatever the input is like.
+        pairs = [p for p in pairs if not (p.right and holds(lambda y, e: not e.any(), p.numbers))]
         wrong = len(wrong_pairs(pairs))
         for place in range(min(len(pair.arguments) for pair in pairs)):
             having = [pair for pair in pairs if holds(trait, (pair.arguments[place],))]
@@ -33,7 +35,7 @@ def only_when(trait: Callable[[Any], Any], text: str, odds: int) -> Callable[[Pa
 def has_repeats(value: Any) -> bool:
     if isinstance(value, str):
         return len(set(value.split())) < len(value.split())
-    return len(np.unique(value, axis=0)) < len(value)
+    return value.dtype != bool and len(np.unique(value, axis=0)) < len(value)
 
 
 def rule_for(id: str, inputs: str, trait: Callable[[Any], Any], ask: str, odds: int = 12) -> Rule:
