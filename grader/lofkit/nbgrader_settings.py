@@ -1,5 +1,6 @@
 """nbgrader's configuration of a course, read as nbgrader reads it, but without importing it."""
 
+import contextlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -55,7 +56,8 @@ def plug_in(root: Path) -> None:
     ours = {"Autograde": {"exporter_class": GRADER}, **HOOK}
     merged = stored | {name: values | stored.get(name, {}) for name, values in ours.items()}
     if merged != stored:
-        write_atomically(path, json.dumps(merged))
+        with contextlib.suppress(OSError):  # an archived course may be read-only
+            write_atomically(path, json.dumps(merged))
 
 
 def read_config(name: str, folders: Sequence[Path]) -> Config:

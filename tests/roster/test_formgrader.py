@@ -10,7 +10,7 @@ import lofkit.nbgrader_plugin  # noqa: F401
 from lofkit.nbgrader_settings import nbgrader_config
 from lofkit.record.hand_marks import HandMark, write_hand_marks
 
-from .tiny_course import grade_quickly, scores, take, work
+from .tiny_course import grade_quickly, load_roster, scores, take, work
 from .tiny_course import lofkit as run_lofkit
 
 LATE = "Lab_a_attempt_2027-03-02-09-00-00_lab1.ipynb"
@@ -76,6 +76,37 @@ def test_released_feedback_reaches_all_who_can_fetch_it(lab, formgrader):
     write_hand_marks(lab, [HandMark("renamed", "why", 7)])
     formgrader.release_feedback("lab1", "renamed")
     assert "8 of 70" in released(lab, "renamed", "My Lab (1)")
+
+
+def test_collect_never_undoes_or_deletes_mailed_work(lab, formgrader):
+    def submit(points, hour):
+        folder = lab.course.root / f"exchange/lof/inbound/a+lab1+2027-03-01 {hour}:00:00 UTC+x"
+        folder.mkdir(parents=True)
+        (folder / "lab1.ipynb").write_text(work(lab, points))
+        (folder / "submission_secret.txt").write_text(str(hour))
+        (folder / "timestamp.txt").write_text(f"2027-03-01 {hour}:00:00 UTC")
+
+    def collected_score():
+        assert formgrader.collect("lab1")["success"]
+        grade_quickly(lab)
+        return scores()["a"]
+
+    submit(1, 10)
+    assert collected_score() == 1
+    take(lab, {"a.ipynb": 2})
+    assert collected_score() == 2
+    submit(3, 11)
+    assert collected_score() == 3
+    assert (lab.course.root / "earlier/a/lab1/2/lab1.ipynb").read_text() == work(lab, 2)
+
+
+def test_formgrader_has_each_member_once_with_the_groups_score(course, lab, formgrader):
+    load_roster(course, "id,group\na,A\nb,A\nc,\nleaves,\n")
+    take(lab, {LATE: 30})
+    take(course.lab("lab2"), {"b.ipynb": 3})
+    load_roster(course, "id,group\na,A\nb,A\nc,\n")
+    totals = {row["id"]: row["score"] for row in formgrader.get_students()}
+    assert totals == {"a": 30, "b": 30, "c": 0}
 
 
 def test_autograde_on_a_lone_script_or_pdf(lab, formgrader):

@@ -139,6 +139,14 @@ def test_namesakes_without_a_worksheet_are_listed_and_the_remedies_work(course, 
     assert "correct the roster" in lofkit("match", "a", "b", code=1).stderr
 
 
+def test_a_match_for_one_namesake_does_not_catch_the_other_in_the_next_lab(course, lab):
+    load_roster(course, NAMESAKES)
+    take(lab, {on_moodle("Sam Sample", 1): 1})
+    lofkit("match", "sam_sample_1", "a")
+    take(course.lab("lab2"), {on_moodle("Sam Sample", 22): 2})
+    assert scores("lab2") == {"a": "missing", "b": "missing", "sam_sample_22": 2}
+
+
 def test_namesakes_are_joined_by_hand_without_a_roster(course, lab):
     assert "lofkit match" in take(lab, {on_moodle("Sam Sample", n): n for n in (1, 2)})
     take(course.lab("lab2"), {on_moodle("Sam Sample", n): n for n in (21, 22)})

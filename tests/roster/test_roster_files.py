@@ -49,7 +49,7 @@ def test_spellings_of_one_roster(tmp_path, content):
         (
             "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade\n"
             "Participant 3,Sample A,a@example.edu,No submission,Team A,,10\n",
-            Student("a@example.edu", "Sample A", "a@example.edu"),
+            Student("a@example.edu", "Sample A", "a@example.edu", group="Team A"),
         ),
         (
             "Last Name\tFirst Name\tUsername\tStudent ID\tLast Access\nA\tSample\tsa\t\t\n".encode(
@@ -83,6 +83,11 @@ def test_a_platforms_own_sheet(tmp_path, content, student):
 def test_unclear_rosters(tmp_path, content, message):
     with pytest.raises(UserError, match=message):
         read(tmp_path, content)
+
+
+def test_utf8_in_several_scripts_is_never_taken_for_a_code_page(tmp_path):
+    students = read(tmp_path, 'id,name\na,"Müller, Zoë"\nb,粉党兼斧\n')
+    assert [student.name for student in students] == ["Müller, Zoë", "粉党兼斧"]
 
 
 def test_a_refused_roster_changes_nothing(course):

@@ -17,7 +17,9 @@ from nbgrader.exchange import ExchangeError, default
 from lofkit.built import require_built
 from lofkit.course import Course, Lab
 from lofkit.errors import UserError
+from lofkit.platforms.attempts import earlier_attempts, shelve
 from lofkit.record.nbgrader_fixes import wrap
+from lofkit.timestamps import read_secret
 
 REFUSAL = "lofkit: "
 
@@ -40,6 +42,11 @@ def chosen_labs(folders: Any) -> list[Lab]:
         if path.resolve() != lab.submitted("x").resolve():
             raise UserError("lofkit needs nbgrader's default folders. Unset the others.")
     return labs
+
+
+def named_lab(folders: Any) -> list[Lab]:
+    """For the exchange, which takes one assignment by its name."""
+    return [lab for lab in chosen_labs(folders) if lab.name == folders.assignment_id]
 
 
 def is_chosen(folders: Any, *ids: str) -> bool:
@@ -109,12 +116,39 @@ def release_feedback(stock: Any, exchange: Any) -> None:
 
     folders = exchange.coursedir
     with refusing(exchange, ExchangeError):
-        labs = [lab for lab in chosen_labs(folders) if lab.name == folders.assignment_id]
+        labs = named_lab(folders)
         for lab in labs:
             target = Path(exchange.dest_path)
             release_pages(lab, lambda *ids: is_chosen(folders, *ids), target, exchange.log)
     if not labs:
         stock(exchange)
+
+
+def collect(stock: Any, exchange: Any) -> None:
+    """nbgrader would delete work that came by mail, and put back the attempt that it replaced."""
+    with refusing(exchange, ExchangeError):
+        for lab in named_lab(exchange.coursedir):
+            records = []
+            for record in exchange.src_records:
+                student, arrived = (
+                    record["username"],
+                    Path(exchange.inbound_path, record["filename"]),
+                )
+                if (present := lab.submitted(student)).exists():
+                    secret = read_secret(arrived)
+                    if secret and secret in map(
+                        read_secret, [present, *earlier_attempts(lab, student)]
+                    ):
+                        continue
+                    if secret and not read_secret(present):
+                        kept = shelve(lab, student)
+                        exchange.log.warning("%s submitted again. Earlier work: %s", student, kept)
+                records.append(record)
+            if exchange.src_records and not records:
+                exchange.log.info("Nothing new to collect.")
+                return
+            exchange.src_records = records
+    stock(exchange)
 
 
 def if_built(exception: type[Exception]) -> Callable[[Any, Any], None]:
@@ -135,4 +169,5 @@ def install() -> None:
     wrap(GenerateFeedback, "start", taking_labs(generate_feedback))
     wrap(GenerateAssignment, "start", if_built(NbGraderException))
     wrap(default.ExchangeReleaseAssignment, "start", if_built(ExchangeError))
+    wrap(default.ExchangeCollect, "copy_files", collect)
     wrap(default.ExchangeReleaseFeedback, "copy_files", release_feedback)

@@ -11,6 +11,7 @@ from lofkit.errors import UserError
 from lofkit.files import write_atomically
 from lofkit.pages.feedback import write_feedback
 from lofkit.pages.render import page_path
+from lofkit.platforms.attempts import earlier_attempts
 from lofkit.term.grades import StudentGrade, student_grades
 from lofkit.term.returned import EXCHANGE, note_returned
 from lofkit.text import counted, some
@@ -38,8 +39,7 @@ def exchange_copies(lab: Lab, submission: str) -> list[Path]:
     """The work as it came through the exchange. If mail replaced it, that is an earlier attempt."""
     if read_secret(folder := lab.submitted(submission)):
         return [folder]
-    earlier = lab.course.root / "earlier" / submission / lab.name
-    return list(filter(read_secret, earlier.glob("*")))
+    return list(filter(read_secret, earlier_attempts(lab, submission)))
 
 
 def release_pages(lab: Lab, is_chosen: Choice, target: Path, log: logging.Logger) -> None:

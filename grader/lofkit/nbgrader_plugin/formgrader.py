@@ -1,7 +1,7 @@
 """Formgrader's lists, with the scores that the export has, and its errors without tracebacks."""
 
 import contextlib
-from collections import Counter
+import statistics
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +12,7 @@ from lofkit.errors import UserError
 from lofkit.nbgrader_plugin.commands import REFUSAL, find_course
 from lofkit.record.nbgrader_fixes import wrap
 
+Row = dict[str, Any]
 BUTTONS = (
     *("generate_assignment", "release_assignment", "autograde"),
     *("generate_feedback", "release_feedback"),
@@ -26,39 +27,54 @@ def find_labs(api: Any, name: str | None) -> list[Lab]:
     return []
 
 
-def penalties(api: Any, name: str | None) -> Counter[str]:
-    """By submission, for one assignment or summed over all."""
-    from lofkit.term.grades import late_penalties
+def corrections(api: Any, assignment_id: str | None) -> dict[str, float]:
+    """For one assignment's scores or, with None, for the students' totals."""
+    from lofkit.term.corrections import lab_corrections, total_corrections
 
-    total: Counter[str] = Counter()
     with contextlib.suppress(UserError):
-        total.update(late_penalties(find_labs(api, name)))
-    return total
+        if labs := find_labs(api, assignment_id):
+            return lab_corrections(labs) if assignment_id else total_corrections(labs)
+    return {}
 
 
-def charged(assignment: int | None, key: str) -> Callable[..., Any]:
-    """For a method that gives rows with a score. `assignment` is that argument's position."""
+def as_list(found: Any) -> list[Row]:
+    return found if isinstance(found, list) else [found] if found else []
+
+
+def correct(rows: list[Row], key: str, by: dict[str, float]) -> None:
+    for row in rows:
+        row["score"] = round(max(0.0, row["score"] + by.get(row[key], 0.0)), 6)
+
+
+def with_final_scores(position: int) -> Callable[..., Any]:
+    """For a method that gives submissions, and has the assignment at this `position`."""
 
     def method(stock: Any, api: Any, *arguments: Any, **options: Any) -> Any:
-        found = stock(api, *arguments, **options)
-        listed = found if isinstance(found, list) else [found]
-        if rows := [row for row in listed if row and row["score"]]:
-            name = options.get("assignment_id")
-            due = penalties(api, name if name or assignment is None else arguments[assignment])
-            for row in rows:
-                row["score"] = round(max(0.0, row["score"] - due[row[key]]), 6)
+        before, api.needs_totals = getattr(api, "needs_totals", True), False
+        try:  # it lists all students for their names alone
+            found = stock(api, *arguments, **options)
+        finally:
+            api.needs_totals = before
+        if rows := [row for row in as_list(found) if row["score"]]:
+            name = options.get("assignment_id") or arguments[position]
+            correct(rows, "student", corrections(api, name))
         return found
 
     return method
 
 
-def charged_average(
-    stock: Any, api: Any, assignment_id: str, *arguments: Any, **options: Any
-) -> Any:
-    found = stock(api, assignment_id, *arguments, **options)
-    for row in found if isinstance(found, list) else filter(None, [found]):
-        if row["average_score"] and (due := penalties(api, assignment_id)):
-            row["average_score"] -= due.total() / len(due)
+def with_final_totals(stock: Any, api: Any, *arguments: Any, **options: Any) -> Any:
+    found = stock(api, *arguments, **options)
+    if getattr(api, "needs_totals", True):
+        correct(as_list(found), "id", corrections(api, None))
+    return found
+
+
+def with_final_average(stock: Any, api: Any, assignment_id: str, *more: Any, **options: Any) -> Any:
+    found = stock(api, assignment_id, *more, **options)
+    for row in as_list(found):
+        if row["average_score"] and (by := corrections(api, assignment_id)):
+            row["average_score"] += statistics.fmean(by.values())
     return found
 
 
@@ -87,12 +103,12 @@ def plainly(stock: Any, *arguments: Any, **options: Any) -> Any:
 
 def install() -> None:
     for name in ("get_submissions", "get_submission", "get_notebook_submissions"):
-        wrap(NbGraderAPI, name, charged(0, "student"))
-    wrap(NbGraderAPI, "get_student_notebook_submissions", charged(1, "student"))
+        wrap(NbGraderAPI, name, with_final_scores(0))
+    wrap(NbGraderAPI, "get_student_notebook_submissions", with_final_scores(1))
     for name in ("get_students", "get_student"):
-        wrap(NbGraderAPI, name, charged(None, "id"))
+        wrap(NbGraderAPI, name, with_final_totals)
     for name in ("get_assignment", "get_notebooks"):
-        wrap(NbGraderAPI, name, charged_average)
+        wrap(NbGraderAPI, name, with_final_average)
     wrap(NbGraderAPI, "get_autograded_students", autograded)
     for name in BUTTONS:
         wrap(NbGraderAPI, name, plainly)

@@ -2,9 +2,12 @@
 
 import enum
 import hashlib
+import itertools
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from lofkit.course import Lab
 from lofkit.roster.receipts import Receipt
 from lofkit.timestamps import read_timestamp
 
@@ -14,6 +17,21 @@ class Outcome(enum.Enum):
     UNCHANGED = "unchanged"
     REPLACED = "replaced"
     OLDER = "older than the work already here, and not taken"
+
+
+def shelf(lab: Lab, folder: str) -> Path:
+    return lab.course.root / "earlier" / folder / lab.name
+
+
+def earlier_attempts(lab: Lab, folder: str) -> list[Path]:
+    return list(shelf(lab, folder).glob("*"))
+
+
+def shelve(lab: Lab, folder: str) -> Path:
+    """Move the present attempt out of submitted/."""
+    shelf(lab, folder).mkdir(parents=True, exist_ok=True)
+    places = (shelf(lab, folder) / str(number) for number in itertools.count(1))
+    return Path(shutil.move(lab.submitted(folder), next(p for p in places if not p.exists())))
 
 
 def digest(folder: Path) -> str:

@@ -8,7 +8,7 @@ from lofkit.errors import UserError
 from lofkit.platforms.detect import find_sheet
 from lofkit.platforms.sheet import Sheet, whole
 from lofkit.platforms.tables import CsvFile, Row, cell, heading, read_table
-from lofkit.roster.students import Student, fold
+from lofkit.roster.students import Student, fold, words
 
 OUR_COLUMNS = ("name", "email", "lms_user_id", "group")
 # Blackboard's files go by the username, and its Student ID is often empty.
@@ -18,6 +18,7 @@ NAME = ("name", "full name", "student name", "student")
 FIRST_NAME, LAST_NAME = ("first name", "given name"), ("last name", "surname", "family name")
 GROUP = ("group", "team", "group name")
 LMS_ID = ("lms_user_id", "canvas id", "canvas user id")
+NO_GROUP = re.compile(r"Default group|Not a member of|Member of more than")
 ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 BLANKS = ("-", "n/a", "na", "none", "null", "nan", "#n/a")
 
@@ -72,7 +73,6 @@ def from_columns(table: CsvFile) -> list[tuple[Row, Student]]:
 
 
 def from_sheet(sheet: Sheet) -> list[tuple[Row, Student]]:
-    """Moodle's groups belong to one assignment, so they come with each import instead."""
     lines = sheet.lines
     if sheet.platform == "Canvas":
         lines = [line for line in lines if line.author.name != "Student, Test"]  # Student View's
@@ -86,7 +86,8 @@ def from_sheet(sheet: Sheet) -> list[tuple[Row, Student]]:
         else:
             id, lms_id = author.number if has_numbers else email or author.id, ""
         others = [each for each in (author.number, author.email) if each not in ("", id, email)]
-        rows.append((line.row, Student(id, author.name, email, lms_id, "", others)))
+        group = "" if NO_GROUP.match(line.group) else line.group
+        rows.append((line.row, Student(id, author.name, email, lms_id, group, others)))
     return rows
 
 
@@ -100,7 +101,7 @@ def checked(table: CsvFile, rows: list[tuple[Row, Student]]) -> list[Student]:
         for field in ("id", "email", "lms_user_id"):
             value = getattr(student, field)
             problem = ""
-            if field == "id" and not (value and value.isprintable() and len(value) <= 128):
+            if field == "id" and not (words(value) and value.isprintable() and len(value) <= 128):
                 problem = "has no usable id. Give it one, or delete the row"
             elif ROUNDED.fullmatch(value):
                 problem = f"has {value}, which a spreadsheet rounded. Format the column as text"

@@ -1,6 +1,5 @@
 """`lofkit import`: from a platform's download to submitted/ID/LAB."""
 
-import itertools
 import re
 import shutil
 import tempfile
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from lofkit.course import Lab
 from lofkit.errors import UserError
-from lofkit.platforms.attempts import Outcome, compare, digest, follow
+from lofkit.platforms.attempts import Outcome, compare, digest, follow, shelve
 from lofkit.platforms.detect import read_sheet
 from lofkit.platforms.download import File, open_download, unfit
 from lofkit.platforms.filenames import Skipped, Sorted, Upload, recognize
@@ -165,9 +164,6 @@ def receipt_for(uploads: list[Upload]) -> Receipt:
 def move_in(folder: Path, lab: Lab, student: str) -> None:
     present = lab.submitted(student)
     if present.exists():
-        shelf = lab.course.root / "earlier" / student / lab.name
-        shelf.mkdir(parents=True, exist_ok=True)
-        places = (shelf / str(number) for number in itertools.count(1))
-        shutil.move(present, next(place for place in places if not place.exists()))
+        shelve(lab, student)
     present.parent.mkdir(parents=True, exist_ok=True)
     shutil.move(folder, present)

@@ -77,11 +77,10 @@ class Folders:
         # In other labs. Formgrader shows a folder's id as one student, so each keeps to theirs.
         self.usual: dict[str, str] = {}
         self.owner = {fold(each.id): each.id for each in self.roster.students}
-        for other in lab.course.labs():
-            for folder, each in people.submissions(other).items():
-                if len(each.students) == 1:
-                    self.usual.setdefault(each.students[0].id, folder)
-                    self.owner[fold(folder)] = each.students[0].id
+        for folder, student in people.owners().items():
+            if student:
+                self.usual.setdefault(student.id, folder)
+                self.owner[fold(folder)] = student.id
 
     def assign(self, arrivals: list[Receipt]) -> list[tuple[str, Receipt]]:
         """A folder for each arrival, and its receipt with the roster's ids noted."""
@@ -108,7 +107,7 @@ class Folders:
         return assigned
 
     def new(self, submission: Submission) -> str:
-        is_group = not submission.students or (submission.receipt and submission.receipt.group)
+        is_group = submission.is_named_for_group
         who = slug(submission.group.lower()) if is_group else submission.students[0].id
         numbered = (f"{slug(who)}_{number}" for number in itertools.count(2))
         folder = next(

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import math
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +15,7 @@ from lofkit.errors import UserError
 
 MAX_MB = 50
 MAX_TITLE_ROWS = 50
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 BOM = "\ufeff"
 WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
@@ -32,7 +35,9 @@ class CsvFile:
 
     @property
     def header(self) -> Row:
-        return [" ".join(text.split()) for text in self.rows[self.top]]
+        return [
+            " ".join(unicodedata.normalize("NFKC", text).split()) for text in self.rows[self.top]
+        ]
 
     @property
     def body(self) -> list[Row]:
@@ -66,7 +71,9 @@ def read_table(path: Path, is_header: Callable[[Row], bool]) -> CsvFile | None:
     if not path.is_file() or path.stat().st_size > MAX_MB * 1e6:
         raise UserError(f"{path} is not a file of up to {MAX_MB} MB. Give the sheet's CSV.")
     data = path.read_bytes()
-    found = from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Text that is valid in an earlier one of ENCODINGS is in that, however odd it looks.
+    readings = from_bytes(data, threshold=math.inf, cp_isolation=ENCODINGS)
+    found = min(readings, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if found is None or data.startswith(WORKBOOKS) or "\0" in str(found):
         raise UserError(f"{path} is a workbook, or no text that we know. Save it as CSV UTF-8.")
     text = str(found).removeprefix(BOM)

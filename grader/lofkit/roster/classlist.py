@@ -8,7 +8,7 @@ from dataclasses import replace
 from lofkit.course import Course, Lab
 from lofkit.errors import UserError
 from lofkit.roster.loading import gradebook_students, load_roster, without_work
-from lofkit.roster.students import Roster, Student, fold, name_key, name_keys
+from lofkit.roster.students import Roster, Student, fold, name_key, name_keys, slug
 from lofkit.roster.submissions import Submission, lab_submissions
 from lofkit.text import some
 
@@ -41,6 +41,15 @@ class ClassList:
             if student.id not in found or not found[student.id].name:
                 found[student.id] = student
         return [found[id] for id in sorted(found)]
+
+    def owners(self) -> dict[str, Student | None]:
+        """Whose row each folder is in Formgrader, or None if it is a group's."""
+        owners: dict[str, Student | None] = {}
+        for lab in self.course.labs():
+            for folder, each in self.submissions(lab).items():
+                named = (student for student in each.students if slug(student.id) == folder)
+                owners[folder] = None if each.is_named_for_group else next(named, each.students[0])
+        return owners
 
     def find(self, text: str) -> Student | None:
         """By any id, by name, or by the folder of their own work."""

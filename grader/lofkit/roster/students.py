@@ -35,7 +35,10 @@ def fold(id: str) -> str:
 
 def slug(text: str) -> str:
     """Text as a folder's name."""
-    return re.sub(r"[^\w.@-]+", "_", text)[:48].strip("._@-") or "student"
+    return (
+        re.sub(r"[^\w.@-]+", "_", unicodedata.normalize("NFC", text))[:48].strip("._@-")
+        or "student"
+    )
 
 
 def words(name: str) -> list[str]:
@@ -143,7 +146,11 @@ class Roster:
 
     def identify(self, author: Author, platform: str, has_namesake: bool = False) -> Student:
         """The author as a student. One who is not on the roster gets an id that nobody has."""
-        id = f"{author.id}_{platform.lower()}" if fold(author.id) in self.by_id else author.id
+        id, number = author.id, f"_{author.platform_id}"
+        is_shared = len(self.by_name.get(name_key(author.name), [])) > 1
+        if platform == "Moodle" and is_shared and not author.email:
+            id = id.removesuffix(number) + number  # in another lab, it may be the namesake
+        id = f"{id}_{platform.lower()}" if fold(id) in self.by_id else id
         student = None if fold(id) in self.aliases else self.match(author, platform, has_namesake)
         student = student or Student(id, author.name, author.email, on_roster=False)
         if alias := self.aliases.get(fold(student.id)):

@@ -28,6 +28,14 @@ class Submission:
     rivals: tuple[str, ...] = ()
 
     @property
+    def is_named_for_group(self) -> bool:
+        """As Moodle names a group's work. Other work is in the folder of one of its students."""
+        receipt = self.receipt
+        if not (self.group and receipt and receipt.platform == "Moodle"):
+            return False
+        return bool(receipt.group) or name_key(receipt.name) == name_key(self.group)
+
+    @property
     def doubts(self) -> list[str]:
         """Reasons for a review that do not lie in the work."""
         doubts = []
@@ -36,7 +44,8 @@ class Submission:
         if self.rivals:
             doubts.append(
                 f"The group {self.group} also handed in {some(self.rivals)}. Each counts for its "
-                "author alone, until you move all but one out of submitted/."
+                "author alone, until you move all but one out of submitted/. If the lab is not "
+                "group work, list it as `individual` under [term] in lofkit.toml."
             )
         return doubts
 

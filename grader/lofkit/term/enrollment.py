@@ -26,7 +26,7 @@ def load_class(course: Course, path: Path, regroup: Sequence[Lab] = ()) -> str:
         old = before.roster if stored.students else Roster()
         new = with_leavers(Roster(students, dict(stored.aliases)), old, before)
         new = replace(new, past_groups=past_groups(course, old, new, regroup))
-        save(course, new)
+        save(course, new, {student.id for student in stored.students})
     groups = {student.group for student in students} - {""}
     lines = [f"The roster has {counted(len(students), 'student')}"]
     lines[0] += f", in {counted(len(groups), 'group')}." if groups else "."
@@ -82,26 +82,22 @@ def past_groups(
     }
 
 
-def save(course: Course, roster: Roster) -> None:
-    """Formgrader shows a row for each folder, so each gets its student's name."""
+def save(course: Course, roster: Roster, listed_before: set[str]) -> None:
+    """Formgrader gets one row for each student: that of their folder, if they have one."""
+    owners = ClassList(course, roster).owners()
+    with_folder = {student.id for student in owners.values() if student}
+    for student in roster.students:
+        if student.id not in with_folder:
+            owners.setdefault(slug(student.id), student)
     with open_gradebook(course) as gradebook:
         rows = RowBatch(gradebook.db, api.Student, ["id"])
-        people, owners = ClassList(course, roster), {}
-        for lab in course.labs():
-            for folder, each in people.submissions(lab).items():
-                owners[folder] = each.students[0] if each.students else None
-                if each.receipt and each.receipt.group:
-                    owners[folder] = None
-        with_folder = {student.id for student in owners.values() if student}
-        for student in roster.students:
-            if student.id not in with_folder:
-                owners.setdefault(slug(student.id), student)
         for id, owner in owners.items():
             if owner and fold(owner.id) in roster.by_id:
                 rows.row(id).update(details(owner, rows.row(id)))
-        ids = {id for (id,) in [*rows.stored, *rows.rows]}
-        save_roster(course, roster, sorted(ids) if roster.students else [])
+        save_roster(course, roster, sorted(id for (id,) in {*rows.stored, *rows.rows}))
         rows.save()
+        spare = api.Student.id.in_(set(map(slug, listed_before | with_folder)) - owners.keys())
+        gradebook.db.query(api.Student).filter(spare, ~api.Student.submissions.any()).delete()
         gradebook.db.commit()
 
 

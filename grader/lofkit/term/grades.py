@@ -94,23 +94,6 @@ def course_grades(people: ClassList, labs: Sequence[Lab]) -> dict[str, list[Stud
         return {lab.name: LabGrades(lab, people, gradebook, plugin).of_class() for lab in labs}
 
 
-def late_penalties(labs: Sequence[Lab]) -> dict[str, float]:
-    """By submission, summed over the labs. It reads no results, so Formgrader may ask often."""
-    totals: defaultdict[str, float] = defaultdict(float)
-    if not labs:
-        return totals
-    people, config = ClassList(labs[0].course), nbgrader_config(labs[0].course)
-    with open_gradebook(people.course, config) as gradebook:
-        for lab in labs:
-            rules = LateRules(lab, people.roster, due_date(gradebook, lab), late_plugin(config))
-            entries = read_entries(gradebook, lab)
-            for id, submission in people.submissions(lab).items():
-                if id in entries:
-                    earned = sum(grade.score for grade in entries[id].grades.values())
-                    totals[id] += rules.lateness(submission, entries[id], earned).penalty
-    return totals
-
-
 class LabGrades:
     def __init__(self, lab: Lab, people: ClassList, gradebook: Any, plugin: Any) -> None:
         self.lab, self.people = lab, people
