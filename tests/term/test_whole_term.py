@@ -11,6 +11,7 @@ from lofkit.author.filled import notebook_with
 from lofkit.cli import main
 from lofkit.read.work import load_template
 from lofkit.record.gradebook import open_gradebook
+from lofkit.suites.extras.samples import personal_answers
 from lofkit.term.grades import read_maxima
 
 STRICT = "def neighborhoods(distances, radii):\n    return distances < radii[:, None]"
@@ -56,7 +57,8 @@ def test_a_term(lab, platform, monkeypatch):
     sheet.write_bytes(platform["sheet"].format("", "").encode())
 
     def download(attempt, **answers):
-        works = [{"flag_outliers": AT_MOST}, answers]
+        works = [personal_answers(lab, student) for student in (first, second)]
+        works = [works[0] | {"flag_outliers": AT_MOST}, works[1] | answers]
         with zipfile.ZipFile(f"{attempt}.zip", "w") as archive:
             for entry, work in zip(platform["entries"], works, strict=True):
                 archive.writestr(entry.format(attempt), notebook_with(lab, work))
