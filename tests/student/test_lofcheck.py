@@ -9,6 +9,7 @@ import pytest
 
 from lofkit.author.master import read_master
 from lofkit.grade import grade
+from lofkit.suites.extras.samples import personal_answers
 
 HERE = Path(__file__).parent
 ONLY_NUMPY = """
@@ -38,7 +39,8 @@ def test_the_editor_route(lab, solved):
     script, steps = lab.release / "lab1.py", read_master(lab.master).marked("step")
     stub = script.read_text()
     if solved:
-        script.write_text("\n\n".join([stub, *(cell.source for cell in steps.values())]))
+        cells = {name: cell.source for name, cell in steps.items()} | personal_answers(lab, "a")
+        script.write_text("\n\n".join([stub, *cells.values()]))
     output = python(lab, "-m", "pytest", "-q").stdout
     assert f"{len(steps)} {'passed' if solved else 'failed'}" in output
     assert ("densities: not started." in output) != solved
