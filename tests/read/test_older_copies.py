@@ -92,3 +92,20 @@ def test_a_wholly_new_question_over_the_old_answer(tmp_path):
 def test_a_step_whose_stub_has_changed(tmp_path, answer, changed):
     (tmp_path / "lab1.ipynb").write_bytes(as_bytes(older(square=answer)))
     assert read_submission(tmp_path, CURRENT, Limits()).changed_steps == changed
+
+
+@pytest.mark.parametrize("typed", ["", "\n\nBy multiplying."])
+def test_an_old_rubric_under_the_same_id_is_not_the_students_text(tmp_path, typed):
+    notebook = older(how="YOUR ANSWER HERE")
+    notebook["cells"][10]["source"] = f"{ASK.replace('4', '2')}\n\n*Rubric: why (2).*{typed}"
+    (tmp_path / "lab1.ipynb").write_bytes(as_bytes(notebook))
+    work = read_submission(tmp_path, lab_with(ask_how=f"{ASK}\n\n*Rubric: why (4).*"), Limits())
+    assert (written(work).get("how", ""), work.notes) == (typed.strip(), [])
+    assert not [cell for cell in work.cells if cell.added]
+
+
+def test_a_prompt_that_changed_under_the_same_id(tmp_path):
+    notebook = older()
+    notebook["cells"][10]["source"] = ASK.replace("3", "5")
+    (tmp_path / "lab1.ipynb").write_bytes(as_bytes(notebook))
+    assert list(read_submission(tmp_path, lab_with(ask_how=ASK), Limits()).old_prompts) == ["how"]

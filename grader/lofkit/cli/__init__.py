@@ -2,6 +2,7 @@
 
 import sys
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +11,7 @@ from lofkit.cli import authoring, grading, pages, setup, term
 from lofkit.errors import UserError
 from lofkit.run.support import USE_THE_CONTAINER
 from lofkit.startup import restart_in_utf8, skip_slow_imports
+from lofkit.upgrade.journal import finish_upgrade
 
 # The engine knows nothing of LOF. Commands that do are plugins, declared in pyproject.toml.
 PLUGINS = "lofkit.commands"
@@ -30,6 +32,7 @@ class Commands(click.Group):
             raise click.ClickException(f"lofkit does not run on Windows. {USE_THE_CONTAINER}")
         restart_in_utf8()
         try:
+            finish_upgrade(Path.cwd())
             return super().invoke(ctx)
         except UserError as error:
             raise click.ClickException(str(error)) from None

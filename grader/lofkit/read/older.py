@@ -8,12 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from lofkit.read.formats import RawCell, entry
-from lofkit.read.outline import NO_ANSWER, bare
+from lofkit.read.outline import NO_ANSWER, POINTS, bare
 from lofkit.read.syntax import COMPILER_ERRORS
 from lofkit.read.work import Statement, Template, grade_id
 
 PICTURE = re.compile(r"!\[[^\]]*\]\([^)]*\)|\(In the notebook, a picture: .*")
-POINTS = re.compile(r"\([\d.]+ points?\)|^\*Rubric:.*", re.M | re.S)
 SHARED_WORDS = 0.5
 
 
@@ -58,6 +57,15 @@ def likeness(first: set[str], second: set[str]) -> float:
     return len(first & second) / max(len(first | second), 1)
 
 
+def former_version(source: str, foreign: dict[int, set[str]], before_answer: int) -> int | None:
+    """The cell most like a released one or, failing that, the one that stands before its answer."""
+    ours = set(words(source))
+    best = max(foreign, key=lambda index: likeness(foreign[index], ours), default=-1)
+    if likeness(foreign.get(best, set()), ours) >= SHARED_WORDS:
+        return best
+    return before_answer if before_answer in foreign else None
+
+
 def brought_up_to_date(
     cells: Sequence[RawCell], build: object, template: Template
 ) -> tuple[list[RawCell], Changes]:
@@ -77,33 +85,34 @@ def brought_up_to_date(
         and cell.source.strip() not in texts
         and known.isdisjoint(cell.labels)
     }
-    answers = {label: index for index, cell in enumerate(cells) for label in cell.labels}
+    places = {label: index for index, cell in enumerate(cells) for label in cell.labels}
     tasks = {cell["id"]: name for name, cell in template.prompt_cells.items()}
     prompts, unseen = {}, []
     for cell in released:
         source, task = cell["source"], tasks.get(cell["id"], "")
         if cell["cell_type"] == "code" or source.strip() in {*present, NO_ANSWER}:
             continue
-        # The student may have typed into the cell, merged it, or exported it.
-        if cell["id"] in answers or (lines(source) <= present_lines and not (is_older and task)):
+        has_every_line = lines(source) <= present_lines
+        # With every line there, the student has typed into the cell, merged it, or exported it.
+        if (former := places.get(cell["id"])) is not None:
+            is_longer = len(words(cells[former].source)) > len(words(source))
+            if has_every_line or not is_older or (is_longer and not task):
+                continue
+        elif has_every_line and not (is_older and task):
             continue
-        ours = set(words(source))
-        former = max(foreign, key=lambda index: likeness(foreign[index], ours), default=-1)
-        if likeness(foreign.get(former, set()), ours) < SHARED_WORDS:
-            former = answers.get(task, 0) - 1
-        if former not in foreign:
-            unseen += [task] if task and not lines(source) <= present_lines else []
+        elif (former := former_version(source, foreign, places.get(task, 0) - 1)) is None:
+            unseen += [task] if task and not has_every_line else []
             continue
         if task and not says_the_same(cells[former].source, source):
             prompts[task] = cells[former].source
         cells[former] = replace(cells[former], source=source, labels=(cell["id"],))
-        del foreign[former]
+        foreign.pop(former, None)
     # A file of bare answers lacks every prompt, and is no older for that.
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     absent = [
         task
         for task in (unseen if is_older or len(unseen) < len(tasks) / 2 else [])
-        if task not in answers and f"def {task}(" not in code
+        if task not in places and f"def {task}(" not in code
     ]
     return cells, Changes(prompts, absent)
 

@@ -1,6 +1,7 @@
 """A released notebook, indexed so that its parts can be recognized in a submission."""
 
 import functools
+import re
 from dataclasses import dataclass
 
 from lofkit.read.formats import entry, script_text
@@ -8,6 +9,7 @@ from lofkit.read.statements import parse_statements
 from lofkit.read.work import Statement, Template
 
 NO_ANSWER = "YOUR ANSWER HERE"
+POINTS = re.compile(r"\([\d.]+ points?\)|^\*Rubric:[^*]*\*?", re.M)
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Outline:
 
 
 def bare(line: str) -> str:
-    """A line without what exports add or take away."""
-    return line.strip("# \t")
+    """A line without what exports add or take away, or a change of points alters."""
+    return POINTS.sub("", line.strip("# \t"))
 
 
 def outline_of(template: Template) -> Outline:
