@@ -19,6 +19,13 @@ def distances_case(scene: Scene) -> Case:
 
 def add_distance_mistakes(step: Step, metric: str) -> None:
     step.mistake(
+        "two-columns",
+        "takes every point to have exactly two coordinates",
+        "What happens to a third coordinate? And if there is just one?",
+        lambda p: right_distances(p[:, :2], metric),
+        lambda p: right_distances(p[:, [0, 1]], metric),
+    )
+    step.mistake(
         "flat-list",
         "returns each pair's distance once, in one long list, as SciPy's pdist does",
         "Later steps look up row i and column j. What shape do they need?",

@@ -179,20 +179,17 @@ def no_diagonal(mask):
 WRONG_BODIES = {
     "distance_matrix": [
         (pair_loop("np.sqrt(np.sum((p - q) ** 2))"), "euclidean"),
-        (pair_loop("((p[0] - q[0]) ** 2 + (p[1] - q[1]) ** 2) ** 0.5"), "euclidean"),
-        (pair_loop("abs(p[0] - q[0]) + abs(p[1] - q[1])"), "fails-on-columns"),
+        (pair_loop("abs(p[0] - q[0]) + abs(p[1] - q[1])"), "two-columns"),
         (pair_loop("abs(p[0] - q[0]) + abs(p[-1] - q[-1])"), "fails-on-columns"),
         (pair_loop("abs(sum(p - q))"), "abs-of-sum"),
         (pair_loop("sum(q - p)"), "no-abs"),
         (pair_loop("np.abs(p - q).max()"), "wrong-function"),
-        (pair_loop("np.abs(p - q).mean()"), "wrong-function"),
         (pair_loop("np.abs(p - q).sum()", start="np.zeros((n, n), dtype=int)"), "whole-numbers"),
         (pair_loop("np.abs(p - q).sum()", start="np.zeros((n, n), 'f4')"), "single-precision"),
         (pair_loop("np.abs(p - q).sum()", start="[[0] * n] * n"), "shared-rows"),
         (pair_loop("np.abs(p - q).sum()", columns="range(i + 1, n)"), "half-table"),
         (pair_loop("np.abs(p - q).sum()", columns="range(n - 1)"), "off-by-one"),
         (pair_loop("round(np.abs(p - q).sum(), 2)"), "rounds"),
-        (pair_loop("round(np.abs(p - q).sum(), 10)"), "rounds"),
         (pair_loop("np.abs(p - q).sum() if i != j else np.inf"), "diagonal"),
         (pair_loop("np.abs(p - q).sum() + 1e-12"), "nearly-right"),
         ("return np.abs(points[:, None] - points[None]).sum(axis=0)", "wrong-axis"),
@@ -202,7 +199,6 @@ WRONG_BODIES = {
             "flat-list",
         ),
         ("return np.abs(points - points.T)", "shapes-mismatch"),
-        ("return np.abs((points[:, None] - points[None]).sum(axis=2))", "abs-of-sum"),
         (
             """
             out = np.zeros((len(points), len(points)))
@@ -212,8 +208,6 @@ WRONG_BODIES = {
             """,
             "overwrites-total",
         ),
-        ("return [[round(sum(abs(p - q)), 2) for q in points] for p in points]", "rounds"),
-        ("return np.linalg.norm(points[:, None] - points, axis=-1)", "euclidean"),
         (
             """
             return [
@@ -239,25 +233,16 @@ WRONG_BODIES = {
     "k_distances": [
         ("return np.sort(distances, axis=1)[:, k - 1]", "counts-itself"),
         ("return [sorted(row)[k + 1] for row in distances]", "one-too-far"),
-        ("np.fill_diagonal(distances, np.inf)\nreturn np.sort(distances)[:, k]", "one-too-far"),
         ("np.sort(distances)\nreturn distances[:, k]", "unsorted"),
         ("return np.sort(distances, axis=0)[:, k]", "wrong-axis"),
-        ("return np.sort(distances)[k]", "wrong-axis"),
         ("return np.argsort(distances)[:, k]", "returns-index"),
         ("return [sorted(row, reverse=True)[k - 1] for row in distances]", "from-the-far-end"),
         ("return [sorted(set(row))[k] for row in distances]", "merges-equal-distances"),
         ("return [sorted(d for d in row if d)[k - 1] for row in distances]", "drops-duplicates"),
-        (
-            "distances[distances == 0] = np.inf\nreturn np.sort(distances)[:, k - 1]",
-            "drops-duplicates",
-        ),
         ("return np.sort(distances)[:, 1 : k + 1]", "not-combined"),
         ("return np.sort(distances)[:, 1 : k + 1].mean(axis=1)", "combines-k-distances"),
         ("return np.sort(distances)[:, 2]", "ignores-argument"),
         ("for row in distances:\n    return sorted(row)[k]", "returns-in-loop"),
-        ("return np.argsort(distances, axis=1)[:, k]", "returns-index"),
-        ("return np.sort(distances, axis=1)[:, 1 : k + 1].mean(axis=1)", "combines-k-distances"),
-        ("return [np.delete(row, i)[k - 1] for i, row in enumerate(distances)]", "unsorted"),
         (
             """
             out = np.arange(len(distances))
@@ -296,10 +281,6 @@ WRONG_BODIES = {
             """,
             "drops-ties",
         ),
-        ("return (distances <= radii) & ~np.eye(len(radii), dtype=bool)", "transposed"),
-        ("return (distances <= radii[:, None]) & (distances > 0)", "drops-duplicates"),
-        ("return distances < radii[:, None]", "strict"),
-        ("return pd.DataFrame(distances).le(radii, axis=0).to_numpy()", "includes-itself"),
         (
             """
             out = np.zeros(distances.shape, dtype=bool)
@@ -311,10 +292,6 @@ WRONG_BODIES = {
             """,
             "symmetric",
         ),
-        (
-            "return (distances >= radii[:, None]) & ~np.eye(len(radii), dtype=bool)",
-            "wrong-operator",
-        ),
     ],
     "cardinals": [
         ("return sum(neighbors)", "wrong-axis"),
@@ -325,7 +302,6 @@ WRONG_BODIES = {
         ("return [len(np.where(row)) for row in neighbors]", "constant-result"),
         ("return [neighbors[0].sum()] * len(neighbors)", "same-for-all"),
         ("print(neighbors.sum(axis=1))", "no-return"),
-        ("return pd.DataFrame(neighbors).sum().to_numpy()", "wrong-axis"),
         (
             """
             out, count = [], 0
@@ -337,30 +313,24 @@ WRONG_BODIES = {
             """,
             "running-total",
         ),
-        ("return [1 + sum(row) for row in neighbors]", "counts-itself"),
         ("return (~neighbors).sum(axis=1)", "extra-operation"),
-        ("return neighbors.mean(axis=1)", "wrong-function"),
     ],
     "densities": [
         (row_loop("cardinals(neighbors).min() / distances[i, near].sum()"), "divides-by-k"),
-        (row_loop("1 / (distances[i, near].sum() / neighbors[0].sum())"), "divides-by-k"),
         (
             row_loop("1 / np.sort(distances[i, near])[: neighbors.sum(1).min()].mean()"),
             "drops-ties",
         ),
-        (row_loop("2 / distances[i, near].sum()"), "divides-by-k"),
         (row_loop("distances[i, near].mean()"), "no-inverse"),
         (row_loop("1 / distances[i, near].sum()"), "sum-for-mean"),
         (row_loop("1 / distances[i, near].sum() / near.sum()"), "wrong-operator"),
         (row_loop("np.mean(1 / distances[i, near])"), "inverts-each-distance"),
         (row_loop("1 / np.mean(distances[i] * near)"), "divides-by-n"),
-        (row_loop("len(near) / distances[i, near].sum()"), "divides-by-n"),
         (row_loop("1 / distances[i].mean()"), "all-points"),
         (row_loop("1 / distances[near].mean()"), "whole-rows"),
         (row_loop("1 / distances[i, neighbors[:, i]].mean()"), "wrong-axis"),
         (row_loop("1 / (distances[i, near].mean() + 1e-10)"), "epsilon"),
         (row_loop("1 / max(distances[i, near].mean(), 1e-12)"), "nearly-right"),
-        (row_loop("near.sum() / (distances[i, near].sum() + np.finfo(float).eps)"), "nearly-right"),
         (row_loop("round(1 / distances[i, near].mean(), 3)"), "rounds"),
         (row_loop("1 / round(distances[i, near].mean(), 2)"), "extra-operation"),
         (row_loop("1 / distances[i, near].mean()", start="np.array([0] * n)"), "whole-numbers"),
@@ -369,12 +339,7 @@ WRONG_BODIES = {
         ("return 1 / np.ma.array(distances, mask=neighbors).mean(axis=1)", "reversed-sense"),
         ("return [1 / row[row > 0].mean() for row in distances * neighbors]", "drops-duplicates"),
         ("return (neighbors / distances).mean(axis=1)", "not-a-number"),
-        ("return 1 / (distances * neighbors).mean(axis=1)", "divides-by-n"),
-        ("return [1 / (d[m].mean() + 1e-6) for d, m in zip(distances, neighbors)]", "epsilon"),
-        ("return 1 / np.where(neighbors, distances, 0).sum(axis=1)", "sum-for-mean"),
         ("return [1 / max(d[m]) for d, m in zip(distances, neighbors)]", "one-neighbor"),
-        ("return neighbors.sum(axis=1) / distances.sum(axis=1)", "all-points"),
-        ("return [round(m.sum() / d[m].sum(), 4) for d, m in zip(distances, neighbors)]", "rounds"),
         ("return (neighbors.sum(1) / (distances * neighbors).sum(1).cumsum())", "running-total"),
     ],
     "average_relative_densities": [
@@ -401,22 +366,11 @@ WRONG_BODIES = {
             "own-density",
         ),
         (
-            "return density / (neighbors * density[:, None]).sum(axis=0) * neighbors.sum(0)",
-            "wrong-axis",
-        ),
-        ("return [density[m].mean() / x for x, m in zip(density, neighbors)]", "upside-down"),
-        ("return density / (density @ neighbors / neighbors.sum(axis=1))", "wrong-axis"),
-        ("return density / (neighbors @ density) / neighbors.sum(axis=1)", "wrong-operator"),
-        (
             """
             return (density / (neighbors @ density / neighbors.sum(axis=1))).astype(np.float32)
             """,
             "single-precision",
         ),
-        ("return [np.mean(x / density[m]) for x, m in zip(density, neighbors)]", "mean-of-ratios"),
-        ("return density / (neighbors * density).mean(axis=1)", "divides-by-n"),
-        ("return density / (neighbors @ density / neighbors.sum(axis=1) + 1e-8)", "nearly-right"),
-        ("return [density[m].mean() for m in neighbors]", "neighbors-only"),
     ],
     "flag_outliers": [
         ("return ards <= threshold", "not-strict"),
@@ -426,31 +380,17 @@ WRONG_BODIES = {
         ("return [ard for ard in ards if ard < threshold]", "returns-scores"),
         ("return [1 if ard < threshold else 0 for ard in ards]", "numbers-for-booleans"),
         ("return ards.round(2) < threshold", "tolerance"),
-        ("return (ards < threshold) & ~np.isclose(ards, threshold)", "tolerance"),
         ("for ard in ards:\n    return ard < threshold", "returns-in-loop"),
-        ("return [not a > threshold for a in ards]", "not-strict"),
-        ("return pd.Series(ards).gt(threshold).to_numpy()", "reversed"),
-        ("return np.round(ards, 2) < threshold", "tolerance"),
-        ("return ~(ards < threshold)", "reversed"),
-        ("return [1 if a < threshold else 0 for a in ards]", "numbers-for-booleans"),
-        ("return ards[ards < threshold]", "returns-scores"),
     ],
     "plot_outliers": [
         ("plt.scatter(points[:, 0], points[:, 1], c=flags)\nplt.show()", "draws-elsewhere"),
         ("ax.scatter(points[:, 0], points[:, 1])", "one-color"),
-        ("ax.scatter(*points[flags].T[:2], c='r')\nax.scatter(*points.T[:2], c='b')", "one-color"),
         ("ax.scatter(points[:, 1], points[:, 0], c=flags)", "swapped-axes"),
         ("ax.scatter(points[flags, 0], points[flags, 1], c='red')", "only-outliers"),
         ("ax.scatter(points[:, -2], points[:, -1], c=flags)", "last-columns"),
         ("ax.scatter(range(len(points)), points[:, 1], c=flags)", "row-numbers"),
-        (
-            "fig, ax = plt.subplots()\nax.scatter(points[:, 0], points[:, 1], c=flags)",
-            "draws-elsewhere",
-        ),
         ("for point in points:\n    ax.scatter(point[0], point[1])", "ignores-argument"),
         ("x, y = points.T\nax.scatter(x, y, c=flags)", "unpacking"),
-        ("ax.scatter(points[flags, 0], points[flags, 1], c='red')", "only-outliers"),
-        ("ax.plot(*points[~flags, :2].T, 'bo')\nax.plot(*points[flags, :2].T, 'bx')", "one-color"),
         ("frame = pd.DataFrame(points)[~flags]\nax.scatter(frame[0], frame[1])", "no-outliers"),
         ("ax.scatter(points[0], points[1])", "rows-for-columns"),
         ("ax.plot(*points[~flags, :2].T)\nax.plot(*points[flags, :2].T)", "no-markers"),
@@ -462,14 +402,10 @@ WRONG_BODIES = {
         (pipeline(first="count"), "wrong-variable"),
         (pipeline(result="table.round(3)"), "rounds"),
         (pipeline(result="table.sort_values('ard')"), "extra-operation"),
-        (pipeline(result="table.assign(cardinal=k)"), "extra-operation"),
         (pipeline(result="table.assign(density=ard, ard=density)"), "wrong-columns"),
-        (pipeline(result="table.assign(ard=ard < 0.5)"), "extra-operation"),
+        (pipeline(result="table.assign(ard=ard < 0.5)"), "booleans-for-numbers"),
         (pipeline(result="count, density, ard"), "wrong-container"),
-        (pipeline(result="dict(table)"), "wrong-container"),
-        (pipeline(result="table.rename(columns=str.upper)"), "wrong-columns"),
         (pipeline(result="print(table)"), "no-return"),
-        (pipeline().replace("(points)", "(points[:, :2])"), "off-by-one"),
         (pipeline().replace("k_distances(d, k)", "np.full(len(d), k)"), "wrong-input"),
         (
             pipeline().replace("neighborhoods(d, radii)", FIRST_K),

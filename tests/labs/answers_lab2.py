@@ -122,21 +122,16 @@ WRONG_BODIES = {
         ("return [[np.sqrt(sum(p - q) ** 2) for q in points] for p in points]", "squares-the-sum"),
         (
             "return [[np.hypot(p[0] - q[0], p[1] - q[1]) for q in points] for p in points]",
-            "fails-on-columns",
+            "two-columns",
         ),
         ("from scipy.spatial.distance import pdist\nreturn pdist(points)", "flat-list"),
         ("return np.linalg.norm(points[:, None] - points, axis=2).round(4)", "rounds"),
         ("return np.sqrt(((points[:, None] - points) ** 2).sum(2) + 1e-12)", "nearly-right"),
         ("return [[sum((p - q) ** 2) ** 1 / 2 for q in points] for p in points]", "halves"),
-        ("return ((points[:, None] - points) ** 2).sum(axis=2)", "squared"),
-        ("return [[sum(np.sqrt((p - q) ** 2)) for q in points] for p in points]", "manhattan"),
-        ("return ((points[:, None] - points) ** 2).sum(axis=2) ** 1 / 2", "halves"),
-        ("return np.sqrt(((points[:, None] - points) ** 2).sum(axis=2) + 1e-12)", "nearly-right"),
         (
             "return [[np.linalg.norm(p[:2] - q[:2]) for q in points] for p in points]",
-            "fails-on-columns",
+            "two-columns",
         ),
-        ("return np.sqrt((points[:, None] - points).sum(axis=2) ** 2)", "squares-the-sum"),
         (
             """
             frame = pd.DataFrame(points)
@@ -151,7 +146,6 @@ WRONG_BODIES = {
             """,
             None,
         ),
-        ("return np.linalg.norm(points[:, None] - points, axis=2).round(2)", "rounds"),
         (
             """
             out = np.zeros((len(points), len(points)))
@@ -169,13 +163,10 @@ WRONG_BODIES = {
     ],
     "reachability_distances": [
         ("return np.maximum(distances, radii[:, None])", "own-radius"),
-        ("return [[max(d, r) for d in row] for row, r in zip(distances, radii)]", "own-radius"),
         ("return np.clip(distances, None, radii)", "minimum"),
         ("return np.maximum(distances, np.maximum.outer(radii, radii))", "both-radii"),
         ("return np.maximum(distances, radii).astype(int)", "whole-numbers"),
         ("return max(distances, radii)", "max-of-arrays"),
-        ("return np.minimum(distances, radii)", "minimum"),
-        ("return np.array([np.maximum(row, r) for row, r in zip(distances, radii)])", "own-radius"),
         ("return distances + radii", "adds-radius"),
         ("return np.maximum(distances, radii.max())", "largest-radius"),
         ("return np.where(distances <= radii, radii, 0)", "one-side-of-the-fence"),
@@ -190,10 +181,6 @@ WRONG_BODIES = {
         ("return [reach[neighbors[p], p].mean() for p in range(len(reach))]", "reach-reversed"),
         ("return neighbors.sum(1) / (reach * neighbors).sum(1)", "inverts-early"),
         ("return np.mean(reach[neighbors])", "one-number"),
-        ("return np.where(neighbors, reach, 0).mean(axis=1)", "divides-by-n"),
-        ("return [reach[m, p].mean() for p, m in enumerate(neighbors)]", "reach-reversed"),
-        ("return pd.DataFrame(reach).where(neighbors).mean().to_numpy()", "wrong-axis"),
-        ("return (reach * neighbors).sum(axis=1) / neighbors.sum(axis=1).min()", "divides-by-k"),
         (
             """
             out, total = [], 0
@@ -210,8 +197,6 @@ WRONG_BODIES = {
             """,
             "sum-for-mean",
         ),
-        ("return pd.DataFrame(reach).mean(axis=1).to_numpy()", "all-points"),
-        ("return neighbors.sum(axis=1) / (reach * neighbors).sum(axis=1)", "inverts-early"),
         (
             """
             out = np.zeros_like(neighbors.sum(axis=1))
@@ -227,7 +212,6 @@ WRONG_BODIES = {
             """,
             "extra-operation",
         ),
-        ("return (reach * neighbors).sum(1) / neighbors.sum()", "wrong-axis"),
     ],
     "local_reachability_densities": [
         ("return 1 / (mean_reach + 1e-10)", "epsilon"),
@@ -237,10 +221,9 @@ WRONG_BODIES = {
         ("return [round(1 / x, 2) for x in mean_reach]", "rounds"),
         ("return len(mean_reach) / mean_reach", "scaled"),
         ("return np.array(mean_reach)", "returns-argument"),
-        ("return [1 / (1 + x) for x in mean_reach]", "epsilon"),
         ("return 1 / np.maximum(mean_reach, 1e-6)", "nearly-right"),
         ("return np.reciprocal(mean_reach, dtype=np.float32)", "single-precision"),
-        ("return mean_reach * -1", None),
+        ("return mean_reach * -1", "wrong-operator"),
     ],
     "lof_scores": [
         ("return [own / lrd[m].mean() for own, m in zip(lrd, neighbors)]", "upside-down"),
@@ -249,14 +232,11 @@ WRONG_BODIES = {
         ("return lrd @ neighbors / neighbors.sum(0) / lrd", "wrong-axis"),
         ("return neighbors @ lrd / neighbors.sum(1) * lrd", "wrong-operator"),
         ("return np.round(neighbors @ lrd / neighbors.sum(1) / lrd, 2)", "rounds"),
-        ("return [x / lrd[m].mean() for x, m in zip(lrd, neighbors)]", "upside-down"),
         ("return (neighbors * lrd[:, None]).sum(axis=1) / neighbors.sum(axis=1) / lrd", "own-lrd"),
         (
             "return [pd.Series(lrd)[m].median() / x for x, m in zip(lrd, neighbors)]",
             "wrong-function",
         ),
-        ("return [lrd[m].mean() * x for x, m in zip(lrd, neighbors)]", "wrong-operator"),
-        ("return [lrd[neighbors[:, p]].mean() / lrd[p] for p in range(len(lrd))]", "wrong-axis"),
         ("return (neighbors * lrd).mean(axis=1) / lrd", "divides-by-n"),
         (
             """

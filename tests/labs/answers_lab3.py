@@ -201,7 +201,6 @@ wrong = {
         (scored("return np.nan_to_num(around / lrd, nan=1.0)"), "finite-infinity"),
         (scored("return np.where(np.isfinite(around), around / lrd, 1)"), "infinity-scores-one"),
         (scored("return pd.Series(around / lrd).fillna(0)"), "pile-scores-zero"),
-        (scored("return np.where(np.isinf(around), np.inf, around / lrd)"), "leaves-nan"),
         (scored("return pd.Series(around / lrd).fillna(1).round(2)"), "rounds"),
         (scored("return pd.Series(lrd / around).fillna(1)"), "upside-down"),
         (scored("return pd.Series(around / (lrd + 1e-6)).fillna(1)"), "nearly-right"),

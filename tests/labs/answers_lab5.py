@@ -223,7 +223,7 @@ wrong = {
         (reached("np.minimum(radii[o], abs(gaps).sum(1))"), "wrong-function"),
         (reached("np.maximum(radii[o], abs(gaps.sum(1)))"), "signs-cancel"),
         (reached("np.maximum(radii[o], gaps.sum(1))"), "signs-cancel"),
-        (reached("np.maximum(radii[o], abs(gaps[:, 0]) + abs(gaps[:, 1]))"), "fails-on-columns"),
+        (reached("np.maximum(radii[o], abs(gaps[:, 0]) + abs(gaps[:, 1]))"), "two-columns"),
         (reached("np.max([radii[o], radii[p], abs(gaps).sum(1)], axis=0)"), "both-radii"),
         (reached("np.maximum(radii[o], abs(gaps).sum())"), "wrong-axis"),
         (reached("np.maximum(radii[o], abs(p - o))"), "row-numbers"),

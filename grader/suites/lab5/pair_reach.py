@@ -80,3 +80,9 @@ pair_reach.mistake(
     "A pair holds two row numbers. How do you get from those to the coordinates?",
     lambda p, r, pairs: np.maximum(abs(pairs[:, 0] - pairs[:, 1]), r[pairs[:, 1]]),
 )
+pair_reach.mistake(
+    "two-columns",
+    "takes every point to have exactly two coordinates",
+    "What happens to a third coordinate, or when there is only one?",
+    reaching(lambda gaps: abs(gaps[:, [0, 1]]).sum(1)),
+)
