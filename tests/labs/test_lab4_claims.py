@@ -64,6 +64,16 @@ def test_six_reaches_twelve_through_the_densities_of_seven_and_eight():
     assert after.scores[5] == approx(21 / 8)
 
 
+def test_the_whole_numbers_that_the_notes_list_for_one_more_point():
+    results = {x: lofref.lof([*SIX, x], k=2) for x in range(-100, 101)}
+    assert [x for x, after in results.items() if after.scores[3] < 0.95] == [9, 10]
+    assert [
+        x
+        for x, after in results.items()
+        if abs(after.scores[3] - 16 / 9) > 0.01 and not after.neighbors.mask()[3, -1]
+    ] == [1, 2, 12, 13, 14, 15, 16]
+
+
 def test_the_local_detectors_win_on_two_clusters():
     assert found("two_clusters", 10, budget=8) == [0, 7, 7, 0]
     assert aucs("two_clusters", 10)["forest"] == approx(0.93, abs=0.005)
