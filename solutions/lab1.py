@@ -158,7 +158,7 @@ NAMES = list("ABCDEFG")
 # Put your student id into the next cell and run it. It picks five points, A to E, that are yours.
 
 # %%
-pd.DataFrame(lofcheck.my_data("by_hand", "your id"), index=list("ABCDE"), columns=["x", "y"])
+print(pd.DataFrame(lofcheck.my_data("by_hand", "your id"), list("ABCDE"), ["x", "y"]))
 
 # %% [markdown]
 # With $k = 2$ and {{ metric | title }} distances, make a table like the one for the seven points.

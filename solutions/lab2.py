@@ -142,7 +142,7 @@ FOUR = np.array([[1.0], [2.0], [3.0], [9.0]])  # four rows, one column
 # Put your student id into the next cell and run it. It picks five points on a line, A to E.
 
 # %%
-pd.DataFrame(lofcheck.my_data("by_hand", "your id"), index=list("ABCDE"), columns=["x"])
+print(pd.DataFrame(lofcheck.my_data("by_hand", "your id"), list("ABCDE"), ["x"]))
 
 # %% [markdown]
 # Draw them on a number line. With $k = 2$, make a table like the one for the four points, and watch

@@ -308,7 +308,7 @@ def checked_points(points: np.ndarray, k: int) -> np.ndarray:
 # for all five steps.
 
 # %%
-lofcheck.my_data("break_row_order", "your id")
+print(lofcheck.my_data("break_row_order", "your id"))
 
 # %% [markdown]
 # Each answer has this form, here for P = 120 and Q = 470:

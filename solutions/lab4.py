@@ -248,10 +248,10 @@ if lofcheck.ready(anomaly_ranks, isolation_depths):
 # The point 12 has not moved, and it has the same neighbors, 7 and 8. Yet it is now the outlier.
 #
 # Your turn. Put your student id into the next cell and run it. It picks six points, A to F, that
-# lie much as these do.
+# lie much as these do, far along the line. Only the gaps between them matter.
 
 # %%
-pd.DataFrame(lofcheck.my_data("one_more_point", "your id"), index=list("ABCDEF"), columns=["x"])
+print(pd.DataFrame(lofcheck.my_data("one_more_point", "your id"), list("ABCDEF"), ["x"]))
 
 # %% [markdown]
 # Find two numbers. Each is added, on its own, to your six points, and classic LOF is computed on

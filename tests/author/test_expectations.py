@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import time
 from collections import Counter, OrderedDict
 from fractions import Fraction
 
@@ -36,7 +37,7 @@ def verdict(expect, result):
     [
         ("café", "café"),
         (None, None),
-        ((1, "a", None), [np.int64(1), "a", None]),
+        ((1, "a", None), [np.int64(1), np.str_("a"), None]),
         ([[1], [2, 3], []], ([1], np.array([2, 3]), ())),
         ({1: "a", (2, 3): {4}}, {(np.int64(2), 3): {4}, np.int64(1): "a"}),
         ({"a": 2}, Counter("aa")),
@@ -102,6 +103,14 @@ def test_any_plain_value_equals_itself_and_no_longer_one():
         assert verdict(Equal(value), value) is None
         assert verdict(Equal([value]), [value, 1])
         assert verdict(Equal([value]), [[value, "other"]])
+
+
+def test_a_large_set_in_any_order_is_quick_and_a_huge_result_is_refused():
+    start = time.process_time()
+    assert verdict(Equal(set(range(20_000))), list(range(20_000))[::-1]) is None
+    for expect in (Equal({1, 2}), satisfies(same_clusters, np.array([0, 0, 1]))):
+        assert "far too many" in verdict(expect, np.arange(1_000_000))
+    assert time.process_time() - start < 10  # comparing all pairs takes many minutes
 
 
 LIMIT = 2

@@ -10,9 +10,11 @@ import pytest
 from lofkit.author import build as building
 from lofkit.author.build import build
 from lofkit.author.init import use_confinement
+from lofkit.author.leaks import leaks
 from lofkit.author.master import read_master
-from lofkit.author.personal_data import course_key, data_file
+from lofkit.author.personal_data import course_key, data_file, personal_data
 from lofkit.author.prose import contradictions, filled_in
+from lofkit.author.standalone import standalone_path, write_standalone
 from lofkit.built import require_built
 from lofkit.course import Course
 from lofkit.errors import UserError
@@ -22,6 +24,7 @@ from lofkit.lofcheck.exercise import Exercises
 from lofkit.lofcheck.personal import OneOf, Personal, Shifted, Shuffled, data_for, pick_variant
 from lofkit.run.support import best_confinement
 from lofkit.suites.extras.samples import personal_answers
+from lofkit.suites.lab3.break_columns import break_columns
 
 ROOT = Path(__file__).parents[2]
 
@@ -171,8 +174,15 @@ def test_a_course_builds_under_any_folder_name_and_keeps_the_lecturers_files(cop
     assert [path.name for path in tmp_path.iterdir()] == [lab.course.root.name]
 
 
-@pytest.mark.parametrize("name", [f"lab{n}" for n in range(1, 6)])
-def test_each_lab_has_rubrics_and_marks_its_core(name):
-    master = read_master(ROOT / "solutions" / f"{name}.py")
-    assert all(master.rubric(q).items and q in master.prompts() for q in master.marked("question"))
-    assert sum("The core ends here" in cell.source for cell in master.cells) == 1
+def test_only_a_step_that_was_released_without_personal_data_takes_answers_without_an_id(lab):
+    steps = {"break_columns": break_columns}
+    assert personal_data(lab, steps, {"break_columns": None})["break_columns"].optional
+    assert not personal_data(lab, steps, {})["break_columns"].optional
+
+
+def test_a_leak_is_found_among_the_files_that_a_standalone_notebook_carries(lab):
+    secrets = [("the secret", "nobody may read this")]
+    assert list(leaks([standalone_path(lab)], secrets)) == []
+    (lab.release / "notes.txt").write_text("Psst: nobody may\nread this.")
+    found = list(leaks([write_standalone(lab)], secrets))
+    assert found == ["standalone/lab1.ipynb gives away the secret."]

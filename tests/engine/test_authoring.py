@@ -37,7 +37,7 @@ def test_verify_finds_a_weak_suite_a_leak_and_missing_hints(course, lab, run):
     append(lab.master, "\n# %% [markdown]\n" + re.sub(r"(?m)^ +(?=\S)", "# ", solution[1]) + "\n")
     edit(lab.master, r'hints="cardinals"', 'hints="nothing"')
     output = run(course.root, "lofkit", "verify", code=1).stdout
-    assert re.search(r"the mistake divides-by-k \(spelling 1\) earns full marks", output)
+    assert re.search(r"the mistake divides-by-k \(variant 1\) earns full marks", output)
     assert "cardinals: the group ties passes on the public answers alone" in output
     assert "lab1.ipynb gives away a " in output
     assert "cardinals has 0 hints" in output

@@ -73,13 +73,13 @@ def suite_problems(grader: SubmissionGrader) -> Iterator[str]:
             yield from memorizing_pays(grader, exercise)
             yield from (f"{name}: {text}" for text in map(forbid_problem, step.forbid) if text)
             for mistake in step.mistakes:
-                for number, spelling in enumerate(mistake.spellings, start=1):
-                    for answer in answers_of(step, spelling):
+                for number, variant in enumerate(mistake.spellings, start=1):
+                    for answer in answers_of(step, variant):
                         caller = unwatched(local_caller({name: answer}, canvas))
                         if not (problem := mistake_problem(grader, exercise, mistake, caller)):
                             break
                     else:
-                        yield f"{name}: the mistake {mistake.id} (spelling {number}) {problem}."
+                        yield f"{name}: the mistake {mistake.id} (variant {number}) {problem}."
     except SuiteFault as fault:
         yield f"{grader.lab.suite.name}: {fault.for_author}"
     finally:
@@ -91,13 +91,13 @@ def unwatched(caller: Caller) -> Caller:
     return lambda calls: caller(replace(calls, forbid=()))
 
 
-def answers_of(step: Step, spelling: Callable[..., Any]) -> list[Callable[..., Any]]:
+def answers_of(step: Step, variant: Callable[..., Any]) -> list[Callable[..., Any]]:
     """A personal step's mistake takes a student's data. On some data it may be like another."""
     if not isinstance(step, PersonalStep):
-        return [spelling]
+        return [variant]
 
     def answer(student_id: str) -> Callable[[], Any]:
-        return lambda: {"id": student_id, **spelling(step.form.personal.data(student_id))}
+        return lambda: {"id": student_id, **variant(step.form.personal.data(student_id))}
 
     return list(map(answer, TRIAL_IDS))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -23,6 +24,27 @@ def python_value(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: python_value(item) for key, item in value.items()}
     return value
+
+
+def size_of(value: Any) -> int:
+    if isinstance(value, (list, tuple, Set, Mapping)):
+        return 1 + sum(map(size_of, value.values() if isinstance(value, Mapping) else value))
+    return value.size if isinstance(value, np.ndarray) else 1
+
+
+def oversized(result: Any, expected: Any) -> Mismatch | None:
+    """Results are compared outside the sandbox, where one without bounds could stall a class."""
+    if (size := size_of(result)) > 10_000 and size > 10 * size_of(expected):
+        return Mismatch(f"Your result has {size:,} entries, which is far too many.")
+    return None
+
+
+def in_order(members: Any) -> list[Any]:
+    """As `plain` orders a set, so that searches end early and messages are always the same."""
+    try:
+        return sorted(members)
+    except TypeError:
+        return sorted(members, key=repr)
 
 
 def value_text(value: Any) -> str:
@@ -49,9 +71,8 @@ class Equal(Expectation):
     def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
         if result is None and self.value is not None:
             return Mismatch(f"Your function returned {result_text(result)}.")
-        # An array is made into a list only once its size is known to be of no danger.
-        if isinstance(result, np.ndarray) and result.size > 1_000_000:
-            return Mismatch(f"Your result has {result.size} entries, which is too many.")
+        if miss := oversized(result, self.value):
+            return miss
         text = self.difference(python_value(result), self.value, "result")
         return Mismatch(text) if text else None
 
@@ -91,18 +112,21 @@ class Equal(Expectation):
         return next(filter(None, parts), "")
 
     def set_difference(self, yours: list[Any], expected: Any, place: str) -> str:
-        left = list(yours)
-        # Results arrive sorted, so in this order each match is soon found.
-        try:
-            members = sorted(expected)
-        except TypeError:
-            members = sorted(expected, key=repr)
-        for member in members:
-            found = (i for i, item in enumerate(left) if not self.difference(item, member, place))
-            if (index := next(found, None)) is None:
+        left: dict[str, list[Any]] = {}
+        for item in yours:
+            left.setdefault(repr(item), []).append(item)
+        for member in in_order(expected):
+            text = repr(python_value(plain(member)))
+            # Most members are found by their text. Only a float may be near enough without it.
+            keys = itertools.chain([text] if text in left else [], left)
+            key = next((k for k in keys if not self.difference(left[k][0], member, place)), None)
+            if key is None:
                 return f"Your {place} lacks {value_text(member)}."
-            del left[index]
-        return f"Your {place} has one {value_text(left[0])} too many." if left else ""
+            left[key].pop()
+            if not left[key]:
+                del left[key]
+        extra = [items[0] for items in left.values()]
+        return f"Your {place} has one {value_text(extra[0])} too many." if extra else ""
 
     def expectation_from(self, result: Any) -> Expectation | None:
         # Known results are stored to 13 digits.

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .equal import Equal, python_value, value_text
+from .equal import Equal, oversized, python_value, value_text
 from .expect import Expectation, Mismatch
 
 
@@ -44,6 +44,8 @@ class Property(Expectation):
     wanted: str = ""
 
     def compare(self, result: Any, names: Sequence[str]) -> Mismatch | None:
+        if miss := oversized(result, self.given):
+            return miss
         test = compiled_test(self.source)
         try:
             with np.errstate(all="ignore"):
