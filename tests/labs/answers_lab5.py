@@ -247,6 +247,11 @@ wrong = {
         (grouped("(sums / counts).astype(np.float32)"), "single-precision"),
         (grouped("np.bincount(p, values.astype(int)) / counts"), "extra-operation"),
         (grouped("np.bincount(p, values[o]) / counts"), "values-of-points"),
+        (
+            "own = pairs[:, 0] == np.arange(pairs.max() + 1)[:, None]\n"
+            "return own @ values / own.sum(1)",
+            "too-much-memory",
+        ),
     ],
     "lof_at_scale": [
         (chained("owner_means(pairs, reach[o]) / reach"), "no-inverse"),

@@ -8,11 +8,11 @@ import numpy as np
 from lofkit.steps import Case, listing, number_text, step
 
 from ..formulas import Array, for_each
-from .networks import GROUPS, TOLD, Network, pairs_text
+from .networks import GROUPS, TOLD, WHOLE_CITIES, Network, pairs_text
 from .tree_radii import query
 
 
-@step(GROUPS)
+@step(GROUPS | WHOLE_CITIES)
 def neighbor_pairs(scene: Network) -> Case:
     radii, pairs = scene.classic.k_distances, scene.pairs
     return scene.posed(

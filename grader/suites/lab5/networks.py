@@ -80,7 +80,7 @@ def city(rng: np.random.Generator, n: int, side: int) -> Network:
 
 
 def cities(size: int) -> Group:
-    """The full-size public city repeats one district, so that lofcheck.json stays small."""
+    """The large public city repeats one district, so that lofcheck.json stays small."""
     district = city(np.random.default_rng(0), 24, 6)
     offsets = np.arange(size // len(district.points))[:, None, None] * (1000, 0)
     return Group(
@@ -141,8 +141,11 @@ GROUPS = {
             drawn(lambda: grid(rng, 12, 9, columns=5) - 4, 11),
         ],
     ),
-    "cities": cities(CITY_SIZE),
+    # Half a city shows a distance matrix (50 MB), and leaves time to sort each row in Python.
+    "cities": cities(CITY_SIZE // 2),
 }
+# For the steps that invite a Boolean mask, which only this size shows.
+WHOLE_CITIES = {"cities": cities(CITY_SIZE)}
 
 
 def pairs_text(pairs: np.ndarray) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from lofkit.steps import Case, Group, listing, number_text, step
 
 from ..formulas import Array
-from .networks import GROUPS, TOLD, Network, pairs_text
+from .networks import GROUPS, TOLD, WHOLE_CITIES, Network, pairs_text
 
 
 def with_both_means(group: Group) -> Group:
@@ -22,9 +22,7 @@ def with_both_means(group: Group) -> Group:
 
 
 # A city is about size, which one of the means shows as well as two.
-@step(
-    {**{name: with_both_means(group) for name, group in GROUPS.items()}, "cities": GROUPS["cities"]}
-)
+@step({name: with_both_means(group) for name, group in GROUPS.items()} | WHOLE_CITIES)
 def owner_means(scene: Network) -> Case:
     pairs = scene.pairs
     values = scene.reach if scene.reach_as_values else scene.classic.lrd[pairs[:, 1]]

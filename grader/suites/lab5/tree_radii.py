@@ -7,11 +7,10 @@ import numpy as np
 from lofkit.steps import Case, listing, number_text, step
 
 from ..formulas import Array
-from .networks import CITY_SIZE, GROUPS, Network, cities
+from .networks import GROUPS, Network
 
 
-# Half a city shows a distance matrix (50 MB), and leaves time to sort each row in plain Python.
-@step({**GROUPS, "cities": cities(CITY_SIZE // 2)})
+@step(GROUPS)
 def tree_radii(scene: Network) -> Case:
     def fact(row: int) -> str:
         others = np.sort(scene.distances[row])[1:]
