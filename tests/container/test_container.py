@@ -40,6 +40,9 @@ def is_refused(lab, student):
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_the_odd_class_is_graded_fairly_and_stays_the_lecturers(container, course, kernel):
     lab = lab_with_low_limits(course)
+    if kernel == "gvisor":  # where a first plot can take half a second, so keep the usual times
+        path = course.root / "lofkit.toml"
+        path.write_text(re.sub(r"(?m)^call_\w+_seconds = .*\n", "", path.read_text()))
     students = hand_in_class(lab, FORMS)
     output = container(share(course.root), "grade", "lab1", kernel=kernel)
     assert KERNELS[kernel] in output.partition("Protection:")[2]
