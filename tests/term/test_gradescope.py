@@ -33,9 +33,11 @@ def root(bundle, tmp_path):
     root = tmp_path / "autograder"
     shutil.unpack_archive(bundle, root / "source")
     (root / "submission").mkdir()
+    (root / "submission_metadata.json").write_text("{}")
     venv.create(root / "venv", symlinks=True)
     (packages,) = root.glob("venv/lib/*/site-packages")
     paths = [str(root / "source" / "packages"), *site.getsitepackages()]
+    paths.append("import sys; sys.modules['nbgrader'] = None")  # which the bundle does not install
     (packages / "lofkit.pth").write_text("\n".join(paths))
     return root
 
@@ -112,7 +114,8 @@ def test_the_code_can_reach_neither_the_solution_nor_the_results(root, lab, hand
     refused = {test["name"] for test in results["tests"] if "PermissionError" in test["output"]}
     assert refused == set(tries)
     assert results["extra_data"]["status"] == "review"
-    assert not (root / "source").stat().st_mode & 0o077
+    open_to_others = [path.name for path in root.iterdir() if path.stat().st_mode & 0o077]
+    assert open_to_others == ["venv"]
 
 
 def test_unreadable_work_is_not_an_earned_zero(root):

@@ -83,6 +83,15 @@ def test_it_asks_then_upgrades_once_and_can_be_undone(course):
     assert "no upgrade to undo" in lofkit("upgrade", "--undo", code=1)
 
 
+def test_an_edit_that_was_not_built_yet_survives_upgrade_and_undo(course):
+    edit(course, TESTS, "ordinary=2", "ordinary=5")
+    edited = material(course)
+    lofkit("upgrade", "--yes")
+    lofkit("upgrade", "--undo", "--yes")
+    assert material(course) == edited
+    assert state(course)[2] == {"check_double": 5, "check_own_number": 1, "why": 3}
+
+
 def test_a_running_lab_gains_cases_and_diagnoses_and_keeps_the_rest(course, hand_in, tmp_path):
     edit(course, TESTS, "double.worth(ordinary=2)", "double.worth(ordinary=5)")
     edit(course, MASTER, "Double a number", "Double any number")
@@ -187,13 +196,14 @@ def commit_and_die(course, changes, moment):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_kill_at_any_moment_leaves_the_old_course_or_the_new_one(course, tmp_path):
+def test_a_kill_at_any_moment_leaves_the_old_course_or_the_new_one(course, tmp_path, monkeypatch):
     changes, old = plan_upgrade(course, SECOND).changes, state(course)
     outcomes, chance, moment, was_killed = [], random.Random(0), 0, True
     while was_killed:
         copy = Course.open(shutil.copytree(course.root, tmp_path / f"killed-{moment}"))
         was_killed = commit_and_die(copy, changes, moment)
-        journal.finish_upgrade(copy.root / "suites")
+        monkeypatch.chdir(copy.root / "suites")
+        lofkit("gradescope", "--help")  # as any command does, it finishes the upgrade
         outcomes.append(state(copy))
         moment += chance.randint(1, 16)
     assert len(outcomes) > 5

@@ -24,9 +24,13 @@ from lofkit.author.kit import (
     unpack,
     write_files,
 )
+from lofkit.built import require_built
 from lofkit.course import Course, Lab
 from lofkit.errors import UserError
 from lofkit.grade import score_text
+from lofkit.judge.grader import require_built_points
+from lofkit.judge.suite import load_suite_for_author
+from lofkit.lofcheck.exercise import Exercises
 from lofkit.nbgrader_settings import nbgrader_config
 from lofkit.upgrade.choose import LabUpgrade
 from lofkit.upgrade.keep import Version, master_of, merge_course
@@ -111,7 +115,22 @@ def plan_undo(course: Course) -> Plan:
     changes = dict.fromkeys([*removed, UNDO]) | files
     with trial_of(course) as trial:
         write_files(trial.course.root, changes)
-        return Plan(changes, list(consequences(trial, before, lab_files(trial.course))))
+        for lab in trial.course.labs():
+            if not is_built(lab):  # it had edits that only the upgrade built
+                trial.build(lab.name)
+        after = lab_files(trial.course)
+        lines = list(consequences(trial, before, after))
+    return Plan(changes | changes_between(before, after), lines)
+
+
+def is_built(lab: Lab) -> bool:
+    try:
+        require_built(lab)
+        with load_suite_for_author(lab.suite) as suite:
+            require_built_points(lab, suite, Exercises(lab.source / "lofcheck.json"))
+    except UserError:
+        return False
+    return True
 
 
 def edit_lines(merge: Merge, chosen: Files) -> Iterator[str]:
