@@ -31,6 +31,21 @@ class Metric:
         total: NDArray[Any] = self.combine.reduce(self.term(differences), axis=-1)
         return total
 
+    def pairwise_totals(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
+        """Totals (..., m, n) between points given as (columns, ..., m) and (columns, ..., n)."""
+        a, b = a[..., :, None], b[..., None, :]
+        with np.errstate():  # restores the buffer size
+            np.setbufsize(64)  # or NumPy copies short rows into a buffer, which takes longer
+            total = self.term(a[0] - b[0])
+            scratch = np.empty_like(total)
+            for own, others in zip(a[1:], b[1:], strict=True):
+                self.combine(total, self.term(np.subtract(own, others, out=scratch)), out=total)
+        return total
+
+    def root(self, totals: Floats) -> Floats:
+        """The distances that have these totals."""
+        return np.sqrt(totals) if self.order == 2 else totals
+
     def length(self, differences: Floats) -> Floats:
         """The lengths of vectors that lie along the last axis, which may be overwritten."""
         if self.order == 2:  # einsum is several times faster than a sum over a short axis

@@ -1,5 +1,6 @@
 """Ways to find the nearest points. They differ in speed, never in the neighborhoods they yield."""
 
+from lofref.search.beam import Beam
 from lofref.search.candidates import Problem, Searcher
 from lofref.search.cells import Cells
 from lofref.search.direct import AllPairs
@@ -18,13 +19,15 @@ def choose_searcher(problem: Problem) -> Searcher:
     if problem.is_small:
         return Scan(problem)
     by_tree = columns == 2 or _tree_is_faster(problem)
-    large = size >= 5000
-    if large and by_tree and columns <= 4 and problem.metric.order == 2:
-        return EuclideanTree(problem)
-    plain = Tree(problem) if by_tree else Scan(problem)
+    large, euclidean = size >= 5000, problem.metric.order == 2
+    by_pykdtree = large and by_tree and euclidean and columns <= 4
+    plain = (EuclideanTree if by_pykdtree else Tree if by_tree else Scan)(problem)
+    if not large or problem.queries is not problem.points:
+        return plain
+    if columns == 2 and 12 < problem.count < 400:  # beyond these, a tree is as fast
+        return Beam(problem, fallback=plain)
     # Cells pay off if most points are far from any one of them, as they are among clusters.
-    own = problem.queries is problem.points
-    if large and own and columns >= 4 and problem.probe.within(4) < 0.7 * size:
+    if not by_pykdtree and columns >= 4 and problem.probe.within(4) < 0.7 * size:
         return Cells(problem, fallback=plain, size=max(1024, 16 * problem.count))
     return plain
 

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lofref.arrays import EPSILON, Floats, Integers
-from lofref.metrics import Metric
 from lofref.search.candidates import Problem
 
 
@@ -79,25 +78,10 @@ def by_quantizing(problem: Problem, dtype: type[np.signedinteger[Any]]) -> Appro
     # Rounding down moves a difference by under a step a column, and no sum can overflow.
     unit = float(metric.length(high - low)) / (np.iinfo(dtype).max - 1) or 1.0
     absolute = np.full(len(problem.queries), metric.combine.reduce(np.ones(len(low))) + 1)
-    queries, points = (((x - low) / unit).astype(dtype) for x in (problem.queries, problem.points))
-    return Approximation(_by_columns(metric, queries, points), unit, 1, 0, absolute)
+    a, b = (((x - low) / unit).T.astype(dtype, "C") for x in (problem.queries, problem.points))
+    return Approximation(lambda rows: metric.pairwise_totals(a[:, rows], b), unit, 1, 0, absolute)
 
 
 def in_full_precision(problem: Problem) -> Approximation:
     relative = (problem.points.shape[1] + 4) * EPSILON
     return Approximation(problem.distances, 1.0, 1, relative, np.full(len(problem.queries), 1e-150))
-
-
-def _by_columns(
-    metric: Metric, queries: NDArray[Any], points: NDArray[Any]
-) -> Callable[[Integers], NDArray[Any]]:
-    columns = np.ascontiguousarray(points.T)
-
-    def totals(rows: Integers) -> NDArray[Any]:
-        total = np.zeros((len(rows), len(points)), points.dtype)
-        scratch = np.empty_like(total)
-        for own, column in zip(queries[rows].T[:, :, None], columns, strict=True):
-            metric.combine(total, metric.term(np.subtract(own, column, out=scratch)), out=total)
-        return total
-
-    return totals

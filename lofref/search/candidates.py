@@ -77,6 +77,8 @@ class Candidates(NamedTuple):
 
     @classmethod
     def sorting(cls, points: Integers, distances: Floats, horizon: Floats) -> "Candidates":
+        if (distances[:, 1:] >= distances[:, :-1]).all():
+            return cls(points, distances, horizon)
         order = np.argsort(distances, axis=1)
         order += np.arange(0, distances.size, distances.shape[1])[:, None]
         return cls(points.take(order), distances.take(order), horizon)
@@ -87,8 +89,8 @@ class Searcher(ABC):
 
     needs_width = True  # otherwise it sees for itself how many points can be neighbors
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, fallback: "Searcher | None" = None) -> None:
+        self.problem, self._fallback = problem, fallback
 
     @abstractmethod
     def nearest(self, queries: Integers, width: int) -> Candidates:
@@ -97,7 +99,7 @@ class Searcher(ABC):
     @property
     def fallback(self) -> "Searcher":
         """The searcher for scattered queries, such as those that need a second try."""
-        return self
+        return self._fallback or self
 
     def batches(self) -> list[Integers]:
         return portions(self.order(), self.batch_size())

@@ -23,8 +23,7 @@ class Cells(Searcher):
     """Finds the points' own neighbors, and leaves stragglers such as outliers to the fallback."""
 
     def __init__(self, problem: Problem, fallback: Searcher, size: int) -> None:
-        super().__init__(problem)
-        self._fallback = fallback
+        super().__init__(problem, fallback)
         tree = Tree(problem, leaf_size=size)
         self.points = tree.order()  # cell after cell
         self.columns = problem.points.T.take(self.points, axis=1)
@@ -33,10 +32,6 @@ class Cells(Searcher):
         self.highs = np.maximum.reduceat(self.columns, self.bounds[:-1], axis=1)
         self.cell_of = np.empty_like(self.points)
         self.cell_of[self.points] = np.arange(len(self.bounds) - 1).repeat(np.diff(self.bounds))
-
-    @property
-    def fallback(self) -> Searcher:
-        return self._fallback
 
     def batches(self) -> list[Integers]:
         """Runs of whole cells."""
@@ -47,6 +42,8 @@ class Cells(Searcher):
         return single_threaded("blas")
 
     def nearest(self, queries: Integers, width: int) -> Candidates:
+        if self.problem.metric.order != 2:  # each column adds error to the integer estimates
+            width += min(len(self.columns) // 2 - 1, width)
         # A row that stays as it is has a horizon of 0, which sends it to the fallback.
         points = np.zeros((len(queries), width), np.intp)
         distances, horizon = np.zeros(points.shape), np.zeros(len(queries))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import lofref
 from lofref import search
-from lofref.search import AllPairs, Cells, EuclideanTree, Line, Scan, Tree
+from lofref.search import AllPairs, Beam, Cells, EuclideanTree, Line, Scan, Tree
 from lofref.search.approximations import approximations
 from lofref.search.selection import smallest
 
@@ -29,11 +29,17 @@ def cells(problem):
     return Cells(problem, Scan(problem), size=100)
 
 
+def beam(problem):
+    own = problem.queries is problem.points
+    return Beam(problem, Scan(problem)) if own else Scan(problem)
+
+
 PATHS = {
     "all-pairs": AllPairs,
     "line": Line,
     "tree": Tree,
     "euclidean-tree": euclidean_tree,
+    "beam": beam,
     "cells": cells,
     "scan": Scan,
     **{f"scan-approximation-{rung}": partial(scan, rung) for rung in range(3)},
@@ -137,6 +143,29 @@ def test_cells_find_every_neighbor_among_clusters_of_uneven_density(seed, metric
     assert_close(results[1].scores, results[0].scores)
 
 
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("seed", range(6))
+def test_the_beam_finds_every_neighbor_and_seldom_falls_back(seed, metric):
+    random = np.random.default_rng(seed)
+    rows, k = 2001 + 47 * seed, [1, 4, 20][seed // 2]
+    spreads = random.choice([0.3, 3, 40], (rows, 1))
+    points = (random.normal(size=(rows, 2)) * spreads).round([1, 2, 20][seed % 3])
+    retried = []
+
+    class Counting(Tree):
+        def nearest(self, queries, width):
+            retried.extend(queries)
+            return super().nearest(queries, width)
+
+    results = []
+    for searcher in (Tree, lambda problem: Beam(problem, Counting(problem))):
+        with patch.object(search, "choose_searcher", searcher):
+            results.append(lofref.lof(points, k=k, metric=metric))
+    assert (results[0].neighbors.mask() == results[1].neighbors.mask()).all()
+    assert_close(results[1].scores, results[0].scores)
+    assert len(set(retried)) < rows / 2
+
+
 @pytest.mark.parametrize("dtype", [np.float32, np.int16])
 @pytest.mark.parametrize("size", [6, 64, 239, 1000, 5003])
 def test_nothing_that_selection_leaves_out_is_below_its_floor(size, dtype):
@@ -149,7 +178,7 @@ def test_nothing_that_selection_leaves_out_is_below_its_floor(size, dtype):
     assert (floors >= 0.999 * sixth).all()
 
 
-def chosen_for(points):
+def chosen_for(points, k=5):
     chosen, choose = [], search.choose_searcher
 
     def spy(problem):
@@ -157,7 +186,7 @@ def chosen_for(points):
         return chosen[0]
 
     with patch.object(search, "choose_searcher", spy):
-        lofref.lof(points, k=5)
+        lofref.lof(points, k=k)
     return type(chosen[0])
 
 
@@ -166,6 +195,7 @@ def test_the_choice_follows_the_shape_of_the_data_not_its_column_count():
     assert chosen_for(normal(size=(30, 3))) is AllPairs
     assert chosen_for(normal(size=5000)) is Line
     assert chosen_for(normal(size=(3000, 2))) is Tree
+    assert chosen_for(normal(size=(5000, 2)), k=20) is Beam
     assert chosen_for(normal(size=(5000, 2))) is EuclideanTree
     assert chosen_for(normal(size=(3000, 12))) is Scan
     assert chosen_for(normal(size=(10_000, 2)) @ normal(size=(2, 12))) is Cells
