@@ -3,9 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 
-from lofref.reading.grid import Grid
 from lofref.reading.numbers import looks_like_quantity, looks_numeric
+from lofref.reading.rows import Rows
+
+MAX_CELLS = 50_000_000
 
 # "Unnamed: 0" and "...1" are row numbers that pandas or readr has read and written again.
 _names_ids = re.compile(r"(?i:(.*[ _.])?id|(row ?)?names?)|.*[a-z]I[Dd]|Unnamed: \d+|\.\.\.1")
@@ -27,21 +30,26 @@ class Column:
         return any(all(x == str(n) for n, x in enumerate(self.cells, start)) for start in (0, 1))
 
 
-def cut_columns(grid: Grid, header: int, start: int) -> list[Column]:
+def cut_columns(
+    headings: Sequence[str], header: int, body: Rows, separator: str | None
+) -> list[Column]:
     """The columns that have a heading or a cell."""
-    body, separator = grid.cells.loc[start:], grid.separator
-    headings = grid.cells.reindex([header], fill_value="").iloc[0].tolist()
-    extra = body.iloc[:, grid.lengths.get(header, 0) :].astype(bool)
-    if any(headings) and extra.any(axis=None):
-        has_row_names = separator != "," or Column(1, "", body[1].tolist()).counts_rows
-        if not (has_row_names and extra.iloc[:, 0].all() and extra.any().sum() == 1):
+    if len(body) * (width := max(map(len, [headings, *body.values()]))) > MAX_CELLS:
+        raise ValueError(f"The file is past the limit of {MAX_CELLS:,} cells. Use fewer rows.")
+    padded = (row + ("",) * (width - len(row)) for row in body.values())
+    flat = list(map(str.strip, chain.from_iterable(padded)))
+    cells = [flat[place::width] for place in range(width)]
+    if headings and (extra := list(filter(any, cells[len(headings) :]))):
+        has_row_names = separator != "," or Column(1, "", cells[0]).counts_rows
+        if not (has_row_names and len(extra) == 1 and all(cells[len(headings)])):
+            row = next(n for n in body if "".join(body[n][len(headings) :]).strip())
             raise ValueError(
-                f"Row {extra.any(axis=1).idxmax()} has more cells than the header in row {header}. "
+                f"Row {row} has more cells than the header in row {header}. "
                 f"Name every column, and put quotes around a cell that holds {separator!r}."
             )
         headings = ["", *headings]  # R's write.table
-    columns = (Column(n, headings[n - 1], body[n].tolist()) for n in range(1, body.shape[1] + 1))
-    return [column for column in columns if column.heading or any(column.cells)]
+    pairs = enumerate(zip(chain(map(str.strip, headings), repeat("")), cells, strict=False), 1)
+    return [Column(n, heading, own) for n, (heading, own) in pairs if heading or any(own)]
 
 
 def choose_coordinates(

@@ -1,9 +1,9 @@
 """Which cells are meant as numbers, and their values."""
 
-import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from math import nan
 
 # Wider than what `parse` accepts: "$1,200" or "3 kg" must lead to an error that names the cell,
 # and not to a column that is left out as text. 24.12.2024 is a date.
@@ -14,7 +14,8 @@ _number = re.compile(rf"{_NUMBER}((?<=\s)[a-zµ°]{{1,3}})?", re.IGNORECASE).ful
 _quantity = re.compile(
     rf"(?!\d+(st|nd|rd|th)$)([A-Z]{{0,2}}[$₹₩₽]|(USD|EUR|GBP|CHF|JPY) ?)?{_NUMBER}([^\d\s]+[23]?)?"
 ).fullmatch
-may_be_thousands = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}").fullmatch
+_plain = re.compile(r"(?i)[-+]?(\d++\.?\d*|\.\d+)(e[-+]?\d+)?").fullmatch
+_THOUSANDS = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
 
 
 def looks_numeric(cell: str) -> bool:
@@ -29,35 +30,24 @@ def looks_like_quantity(cell: str) -> bool:
 def parse(cells: Sequence[str], decimal: str, *, grouped: bool) -> list[float]:
     """The value of each cell, or NaN. If `grouped`, thousands may be set off, as in 1,200.5."""
     other = "," if decimal == "." else "."
-    if decimal == "." and "_" not in "".join(cells):
-        with suppress(ValueError):  # the usual case, several times faster
-            return list(map(float, cells))
-    groups = re.compile(rf"[-+−]?[1-9]\d{{0,2}}([{other}'’\s]\d{{3}})+([{decimal}]\d*)?").fullmatch
-
-    def value(cell: str) -> float:
-        if grouped and groups(cell):
-            cell = re.sub(rf"[{other}'’\s]", "", cell)
-        if other in cell or "_" in cell:  # Python would read 1_2 as 12
-            return math.nan
-        try:
-            return float(cell.replace(",", ".").replace("−", "-"))
-        except ValueError:
-            return math.nan
-
-    return [value(cell) for cell in cells]
+    if grouped:
+        groups = re.compile(rf"[-+−]?[1-9]\d{{0,2}}([{other}'’\s]\d{{3}})+([{decimal}]\d*)?")
+        cells = [re.sub(rf"[{other}'’\s]", "", x) if groups.fullmatch(x) else x for x in cells]
+    # One pass over the whole column. A "?" spoils what Python would misread, such as 1_2 for 12.
+    text = "\0".join(cells).replace(other, "?").replace("_", "?")
+    plain = text.replace(",", ".").replace("−", "-").split("\0")
+    with suppress(ValueError):
+        return list(map(float, plain))
+    return [float(cell) if _plain(cell) else nan for cell in plain]
 
 
 def decimal_mark(columns: Sequence[Sequence[str]], separator: str | None) -> str | None:
     """The mark that the cells use for decimals, or None if it may as well set off thousands."""
-    marked = {
-        mark: [cell for cells in columns for cell in cells if mark in cell and other not in cell]
-        for mark, other in (".,", ",.")
-    }
-    if proven := [mark for mark in marked if not all(map(may_be_thousands, marked[mark]))]:
-        return max(proven, key=lambda mark: len(marked[mark]))
+    texts = ["\n".join(cells) for cells in columns]
+    text = "\n".join(texts)
+    for mark in sorted(".,", key=text.count, reverse=True):
+        if mark in text and re.search(rf"(?m)^(?!{_THOUSANDS}$)[^.,\n]*[{mark}][^.,\n]*$", text):
+            return mark
     # Between commas, and in a workbook, 1.234 is a decimal. But no program writes 1.200 beside 950.
-    mixed = any(
-        any(map(str.isdecimal, cells)) and any("." in cell and cell[-1] == "0" for cell in cells)
-        for cells in columns
-    )
-    return None if marked[","] or (marked["."] and (mixed or separator not in (",", None))) else "."
+    mixed = any(re.search(r"(?m)\.\d\d0$", x) and re.search(r"(?m)^\d+$", x) for x in texts)
+    return None if "," in text or mixed or ("." in text and separator not in (",", None)) else "."

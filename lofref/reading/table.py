@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,8 @@ import pandas as pd
 from lofref.arrays import LARGEST_EXACT_WHOLE, Floats
 from lofref.reading import numbers
 from lofref.reading.columns import Column, choose_coordinates, cut_columns
-from lofref.reading.grid import read_sheet, read_text
 from lofref.reading.header import find_header
+from lofref.reading.rows import read_sheet, read_text
 
 _names_a_summary = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average):?").fullmatch
 
@@ -43,26 +44,26 @@ def read_table(
     of column names, or 0 for none. Options left out are worked out from the file.
     """
     if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".numbers"):
-        grid = read_sheet(path, sheet)
+        (lines, sheet), separator = read_sheet(path, sheet), None
     else:
-        grid = read_text(path, separator, encoding)
-    if grid.cells.empty:
+        (lines, separator), sheet = read_text(path, separator, encoding), None
+    if not lines:
         raise ValueError("The file is empty. It needs one row of numbers per point.")
-    header, start = find_header(grid) if header is None else (header, header + 1)
-    rows = grid.cells.loc[start:].index.tolist()
-    if not rows:
+    header, start = find_header(lines) if header is None else (header, header + 1)
+    body = {number: line for number, line in lines.items() if number >= start}
+    if not (rows := list(body)):
         raise ValueError(f"There is no data below row {header}. Check --header.")
 
-    found = cut_columns(grid, header, start)
+    found = cut_columns(lines.get(header, ()), header, body, separator)
     chosen = choose_coordinates(found, columns, has_header=header > 0)
     rest = [column for column in found if column not in chosen]
-    for *others, last in (column.cells for column in rest):
-        if _names_a_summary(last) and last not in others:
+    for cells, end in product((column.cells for column in rest), (-1, 0)):
+        if _names_a_summary(cells[end]) and cells.count(cells[end]) == 1:
             raise ValueError(
-                f"Row {rows[-1]} ({last!r}) looks like a summary, not a point. "
+                f"Row {rows[end]} ({cells[end]!r}) looks like a summary, not a point. "
                 "Delete the row, or rename it if it is a point."
             )
-    values = _values(chosen, rows, decimal, grid.separator)
+    values = _values(chosen, rows, decimal, separator)
 
     # The first column that tells all points apart names them. Real names win over row numbers.
     unique = [c for c in rest if all(c.cells) and len(set(c.cells)) == len(rows)]
@@ -75,8 +76,8 @@ def read_table(
     unused = ", ".join(column.name + " (empty)" * (not any(column.cells)) for column in rest)
     notes = [
         *_warnings(chosen, values, rows[-1]),
-        grid.sheet and f"Sheet: {grid.sheet}.",
-        top > grid.cells.index[0] and f"Skipped the titles above row {top}.",
+        sheet and f"Sheet: {sheet}.",
+        top > min(lines) and f"Skipped the titles above row {top}.",
         empty_rows and f"Empty rows skipped: {empty_rows:,}.",
         not header and f"No header: row {rows[0]} is the first point.",
         label and f"Names from {label.name}.",
@@ -95,13 +96,14 @@ def read_table(
 def _values(
     chosen: list[Column], rows: list[int], decimal: str | None, separator: str | None
 ) -> Floats:
-    mark = decimal or numbers.decimal_mark([column.cells for column in chosen], separator)
-    if mark is None:
-        values = np.zeros(0)
-        bad = np.array([[bool(numbers.may_be_thousands(x)) for x in c.cells] for c in chosen]).T
-    else:
-        values = np.array([numbers.parse(c.cells, mark, grouped=bool(decimal)) for c in chosen]).T
-        bad = ~np.isfinite(values)
+    cells = [column.cells for column in chosen]
+    mark = decimal or numbers.decimal_mark(cells, separator)
+    values = np.array([numbers.parse(x, mark or ".", grouped=bool(decimal)) for x in cells]).T
+    bad = (
+        ~np.isfinite(values)
+        if mark
+        else np.array([["." in x or "," in x for x in c] for c in cells]).T
+    )
     if not bad.any():
         return values
     row, place = np.argwhere(bad)[0].tolist()
@@ -109,7 +111,7 @@ def _values(
     heading = f" ({column.heading})" if column.heading else ""
     content = f"holds {cell[:40]!r}" if cell else "is empty"
     advice = (
-        f"Write a plain number there, like -1234{mark}5, delete the row, "
+        f"Write a plain number there, like -1234{mark or '.'}5, delete the row, "
         "or pick other columns with --columns."
     )
     if not decimal and any(np.isfinite(numbers.parse([cell], x, grouped=True)[0]) for x in ".,"):
@@ -117,6 +119,8 @@ def _values(
             "Say which mark sets off decimals and not thousands: --decimal '.' reads 1,200 as "
             "1200 and 1.200 as 1.2, and --decimal ',' does the reverse."
         )
+    elif re.search(r"\d\s+-?\d", cell):
+        advice += " If spaces divide the cells, pass --separator ' '."
     elif row == 0 and (not heading or bad[0].all()):
         advice += f" If the row holds the column names, pass --header {rows[0]}."
     more = f" There are {bad.sum():,} such cells." if bad.sum() > 2 else ""

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lofref.reading import grid, read_table
+from lofref.reading import read_table
 
 POINTS = [[3, 2], [3.5, 12], [4.7, -4.1]]
 PLAIN = "r,d\n3,2\n3.5,12\n4.7,-4.1\n"
@@ -83,6 +83,8 @@ def test_ordinary_forms_give_the_same_points(read, content, names):
         (PLAIN + "1,5,2,5", "Row 5 has more cells than the header"),
         ("name,r\nAnn,3,5\nBob,4,7\nCy,1,2", "Row 2 has more cells than the header"),
         (NAMED + "Total,11.2,9.9", "Row 5 ('Total') looks like a summary"),
+        (NAMED.replace("Ann", "Total"), "Row 2 ('Total') looks like a summary"),
+        (PLAIN + "1,2\n" * 300 + "1,2,3,4,5", "Row 305 has more cells than the header"),
         (NAMED.replace("Bob", '"Bob'), "stray quotation mark"),
         (NAMED.replace("Ann", '"Ann').replace("Cy", '"Cy"'), "stray quotation mark"),
         ("name,mass,x\nA,2kg,1\nB,40kg,5\nC,900kg,2", "Row 2, column 2 (mass) holds '2kg'"),
@@ -118,6 +120,9 @@ def test_errors_name_the_cause(read, content, message):
         ("no,yes\n12,3\n7,9\n30,1", "columns", ["no", "yes"], [12, 7, 30]),
         ("land,2019,2020\nA,5,6\nB,7,9", "header", 1, [5, 7]),
         ("0,1\n3.0,2.0\n3.5,1.0", "header", 1, [3, 3.5]),
+        ("0,1\n1.5,20\n2.25,31", "header", 1, [1.5, 2.25]),
+        ("x y\n1.5   20\n2.5   31", "separator", " ", [1.5, 2.5]),
+        ("x,y\n1,2\n5,6".encode("utf-16-le"), "encoding", "utf-16-le", [1, 5]),
         ("0,1,2\n5,5,5\n7,1,2", "header", 0, [0, 5, 7]),
         ("name,x,2020\nA,5,6\nB,7,9", "header", 1, [5, 7]),
         ("größe\n1\n5".encode("cp1252"), "encoding", "cp1252", [1, 5]),
@@ -233,11 +238,15 @@ def test_files_that_are_no_workbook(tmp_path, name, message):
 
 @pytest.mark.parametrize(
     ("limit", "name"),
-    [("MAX_TEXT_MB", "a.csv"), ("MAX_CELLS", "a.csv"), ("MAX_UNPACKED_XLSX_MB", "a.xlsx")],
+    [
+        ("rows.MAX_TEXT_MB", "a.csv"),
+        ("columns.MAX_CELLS", "a.csv"),
+        ("rows.MAX_UNPACKED_XLSX_MB", "a.xlsx"),
+    ],
 )
 def test_size_limits(tmp_path, monkeypatch, limit, name):
     (tmp_path / "a.csv").write_text(PLAIN)
     pd.DataFrame(POINTS).to_excel(tmp_path / "a.xlsx")
-    monkeypatch.setattr(grid, limit, 0)
+    monkeypatch.setattr(f"lofref.reading.{limit}", 0)
     with pytest.raises(ValueError, match="the limit of 0"):
         read_table(tmp_path / name)
