@@ -44,7 +44,8 @@ def read_points(points: object, like: CheckedPoints | None = None) -> CheckedPoi
     labels, names = _names(points)
     if like and like.columns and names and names != like.columns and len(like.columns) > 1:
         if sorted(names) != sorted(like.columns):
-            raise ValueError(f"new points need the columns {like.columns}, but have {names}")
+            hint = "; pass one row as frame.iloc[[row]]" if np.ndim(points) == 1 else ""  # type: ignore[arg-type]
+            raise ValueError(f"new points need the columns {like.columns}, but have {names}{hint}")
         points, names = points.iloc[:, [names.index(c) for c in like.columns]], like.columns  # type: ignore[attr-defined]
     cells = _cells(points)
     if like and cells.shape[1] != len(like.offsets):

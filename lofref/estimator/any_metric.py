@@ -53,6 +53,12 @@ class AnyMetricNeighbors:
         noise = ABSOLUTE_TOLERANCES.get(self.search.effective_metric_, 0)
         for queries in portions(pending, 2**22 // width):
             distances, found = self.search.kneighbors(points[queries], width)
+            if (undefined := np.isnan(distances[:, : self.k + own]).any(axis=1)).any():
+                raise ValueError(
+                    f"row {queries[undefined][0]} has undefined (NaN) distances in the metric "
+                    f"{self.search.metric!r}; drop the row or use another metric"
+                )
+            distances = np.nan_to_num(distances, nan=np.inf)
             distances = np.where(distances > noise, distances, 0).astype(float)
             horizon = distances.max(axis=1)
             if own:

@@ -116,3 +116,9 @@ def test_in_a_pipeline_with_named_columns():
 def test_too_many_neighbors_are_cut_down_with_a_warning():
     with pytest.warns(UserWarning, match="greater than the total number"):
         assert LocalOutlierFactor().fit(DATA[:5]).n_neighbors_ == 4
+
+
+def test_an_undefined_distance_is_refused_and_not_taken_for_zero():
+    points = np.vstack([np.random.default_rng(0).normal(size=(30, 4)), np.ones(4)])
+    with pytest.raises(ValueError, match=r"row \d+ has undefined"):
+        LocalOutlierFactor(5, metric="correlation").fit(points)
