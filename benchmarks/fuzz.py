@@ -106,7 +106,7 @@ def try_decoder(exercises: list[Exercise], chance: random.Random) -> str:
     reply = [encode(odd_result(case.expect, chance))]
     for _ in range(chance.choice((0, 0, 1, 2))):
         damage.damage_structure(reply, chance)
-    frame = json.dumps(reply[0]).encode()
+    frame = json.dumps(reply[0] if reply else reply).encode()
     if chance.random() < 0.1:
         frame = damage.damage_bytes(frame, chance)
     try:

@@ -5,7 +5,11 @@ import dataclasses
 
 import pytest
 
-from ..odd_class import HEAD, RIGHT, SPIN, WRONG, body
+from lofkit.lofcheck.calls import Calls
+from lofkit.read.submission import read_notebook
+from lofkit.run.sandbox import Sandbox
+
+from ..odd_class import ANSWERS, HEAD, RIGHT, SPIN, WRONG, body
 from ..read.tiny_lab import cell, tarred, zipped
 from .outcome import FULL, outcome, student_reads, why
 
@@ -47,7 +51,8 @@ import statistics, fractions, decimal, heapq; statistics.mean(map(fractions.Frac
 import pickle, json, uuid, secrets, datetime; pickle.dumps(x), uuid.uuid4(), datetime.datetime.now()
 import platform, os, mimetypes; platform.platform(), os.cpu_count(), mimetypes.guess_type("a.csv")
 import psutil, resource; psutil.Process().memory_info(), psutil.virtual_memory(), resource.getrusage(0)
-import sqlite3; sqlite3.connect(":memory:").execute("select 1").fetchall()
+import sqlite3; sqlite3.connect("own.db").executescript("create table if not exists t (a); insert into t values (1)")
+import shelve, shutil, pathlib; shelve.open("cache").close(); shutil.copy2("own.csv", "c"); pathlib.Path("c").touch()
 from IPython.display import display, HTML, Markdown; display(HTML("<b>x</b>"), Markdown("x"))
 """.strip().split("\n")
 
@@ -100,6 +105,11 @@ NAMES = {
     "recursion is cut": (["import sys\nsys.setrecursionlimit(40)"], RIGHT, ""),
     "a tracer raises": (["import sys\nsys.setprofile(lambda *a: 1 / 0)"], RIGHT, ""),
     "a thread lives on": ([BUSY_THREAD], body("import time\ntime.sleep(0.001)"), ""),
+    "a coroutine is awaited": (
+        [],
+        f"async def one():\n    return 1\nA = await one()\n{HEAD}    return neighbors.sum(A)",
+        "",
+    ),
     "the folder is gone": (["import os\nos.rmdir(os.getcwd())"], RIGHT, ""),
 }
 
@@ -125,6 +135,7 @@ HELPERS = {
     "from test import count": "test.py",
     "from helpers import *": "helpers-1.py",
     "%run tools/mine.py": "tools/mine.py",
+    "%run ./helpers.ipynb": "helpers.ipynb",
     "import sys\nsys.path.append('lib')\nfrom mine import count": "lib/mine.py",
     "exec(pd.read_csv('data/own.csv').code[0])": "data/own.csv",
 }
@@ -136,6 +147,8 @@ def test_modules_and_data_that_were_handed_in(graded, author, line, pack):
     name = HELPERS[line]
     files = author.file(cardinals=f"{line}\n{HEAD}    return count(neighbors)")
     files[name] = f'code\n"{COUNT}"\n' if name.endswith(".csv") else COUNT
+    if name.endswith(".ipynb"):
+        files[name] = {"cells": [cell("code", f"%matplotlib inline\n{COUNT}")]}
     if pack:
         packed = pack({f"my lab/{path}": content for path, content in files.items()})
         files = {"lab1.zip" if pack is zipped else "lab1.tar.gz": packed}
@@ -156,11 +169,53 @@ def test_stopped_statements_do_not_multiply_the_slow_ones(grader, graded, author
     assert outcome(result) == FULL, why(result)
 
 
-def test_an_endless_step_gets_its_full_time_once(graded, author):
-    """It would take one second in each of three groups, and again for feedback."""
-    result = graded(author.file(cardinals=body(SPIN)))
-    assert outcome(result) == ("graded", ["cardinals"])
-    assert "stopped after 0.25 s" in student_reads(result)
+def test_an_endless_step_gets_its_full_time_once(grader, author):
+    work = read_notebook(author.notebook(cardinals=body(SPIN)), grader.template)
+    with Sandbox(grader.server, work, grader.template.steps) as sandbox:
+        results = [sandbox(Calls("cardinals", [[0]], patience=n))[0] for n in (1, 20, 20)]
+    assert all("stopped after 1 s" in result.reason for result in results)
+    assert sandbox.meter.cpu_of_ended_workers < 3
+
+
+@pytest.mark.parametrize(
+    ("first", "files", "status", "says"),
+    [
+        ("A = sum(range(10**10))", {}, "review", "It was stopped after 1 s"),
+        ("A = 1 / 0", {}, "graded", "It raised ZeroDivisionError"),
+        ("A = (1", {}, "graded", "was never closed"),
+        ("from mine import A", {"mine.py": "A = = 1"}, "graded", "in your line: A = = 1"),
+        ("A = int(open('/drive/a.txt').read())", {"a.txt": "1"}, "review", "by its path from"),
+        ("A = np.int(1)", {}, "review", "only in other versions"),
+    ],
+)
+def test_a_statement_that_was_passed_over_is_named(graded, author, first, files, status, says):
+    step = HEAD + "    return neighbors.sum(A)"
+    result = graded(author.file(before=[first], cardinals=step) | files)
+    assert outcome(result) == (status, ["cardinals"])
+    assert says in student_reads(result)
+
+
+def test_a_misspelled_or_redefined_step_is_pointed_out(graded, author):
+    misspelled = author.file(cardinals=RIGHT.replace("cardinals", "cardinal"))
+    assert "defines `cardinal`" in student_reads(graded(misspelled))
+    assert "The last one counts" in student_reads(graded(author.file(WRONG)))
+
+
+def test_colabs_script(graded, author, grader):
+    def exported(cell):
+        text = cell["source"]
+        if cell["cell_type"] != "code":
+            return f'"""{text}\n"""'
+        if cell["id"] != "cardinals":
+            return text
+        hidden = "".join(f"# {line}\n" for line in ["%%time", *text.split("\n")])
+        return f"# Commented out IPython magic to ensure Python compatibility.\n{hidden}"
+
+    head = '# -*- coding: utf-8 -*-\n"""lab1.ipynb\n\nAutomatically generated by Colab.\n"""'
+    script = "\n\n".join([head, *map(exported, author.notebook()["cells"])])
+    result = graded({"lab1.py": script})
+    assert outcome(result) == FULL, why(result)
+    assert grader.template.answers(result.cells).items() >= ANSWERS.items()
 
 
 def test_a_refusal_that_costs_nothing_is_nobodys_business(graded, author):

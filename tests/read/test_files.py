@@ -190,6 +190,13 @@ def test_files_lie_where_the_code_looks(read, code, handed_in, place):
     assert place in read({"lab1.ipynb": solved(code), handed_in: "x = 1"}).files
 
 
+def test_a_picture_file_goes_with_its_answer_or_is_missed(read):
+    notebook = solved(why="![my work](pics/My%20scan.png)")
+    assert "cannot be shown" in read({"lab1.ipynb": notebook}).notes[0]
+    work = read({"my scan.png": "hello"})
+    assert (written(work)["why"], work.notes) == ("![my work](data:image/png;base64,aGVsbG8=)", [])
+
+
 def test_files_stay_inside_and_hide_nothing(read):
     code = "open('/tmp/a.csv'), open('../../a.csv'), open('big.csv')"
     files = {"a.csv": "1", "random.py": "1", "big.csv": bytes(2**20), "photo.png": "1"}

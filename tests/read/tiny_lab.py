@@ -113,7 +113,8 @@ def run(work):
     names = {}
     for statement in work.statements:
         with contextlib.suppress(Exception):
-            exec(marshal.loads(statement.code), names)
+            if awaited := eval(marshal.loads(statement.code), names):
+                list(awaited.__await__())
     return names
 
 

@@ -2,7 +2,9 @@
 
 import builtins
 import contextlib
+import difflib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -57,7 +59,7 @@ class FeedbackWriter:
         if name in work.syntax_errors:
             return replace(failed, evidence=work.syntax_errors[name])
         if name not in work.started:
-            return Feedback("not started", f"{name}: not started.")
+            return not_started(name, work, self.exercises.names)
         if worded := [wrong for wrong in wrongs if not isinstance(wrong, Failed) and str(wrong)]:
             return self.in_suites_words(name, failed, worded)
         exercise = self.exercises[name]
@@ -67,8 +69,9 @@ class FeedbackWriter:
                 if public.state == "not started":
                     return replace(failed, evidence=unfinished_text(trials[0].result))
                 if public.mistake in ("undefined-name", "missing-import"):
-                    public = with_cause(public, failed_import(public, fresh))
-                return replace(public, headline=marked.headline)
+                    public = with_cause(public, passed_over(public, fresh))
+                evidence = redefinition(name, work) + public.evidence
+                return replace(public, headline=marked.headline, evidence=evidence)
         result = wrongs[0].trial.result if isinstance(wrongs[0], Failed) else None
         failed = replace(failed, evidence=hidden_failure(result, work, exercise))
         return with_cause(failed, limit_cause(result))
@@ -92,15 +95,36 @@ def with_cause(feedback: Feedback, cause: Cause | None) -> Feedback:
     return replace(feedback, advice=cause.text, mistake=cause.id, cause=cause.does)
 
 
-def failed_import(public: Feedback, sandbox: Sandbox) -> Cause | None:
-    """A name is undefined because the statement that should import it failed."""
-    undefined = {"*", *re.findall(r"name '(\w+)' is not defined", public.evidence)}
-    for statement in sandbox.statements:
-        errors = [e for e in sandbox.errors.get(statement, ()) if e.kind == "ModuleNotFoundError"]
-        words = re.findall(r"\w+|(?<=import )\*", statement.source)
-        if errors and undefined.intersection(words) and (cause := limit_cause(errors[0])):
-            return replace(cause, text=f"This failed:\n  {errors[0].code[:200]}\n{cause.text}")
+def passed_over(public: Feedback, sandbox: Sandbox) -> Cause | None:
+    """A name is undefined because the statement that should define it did not run to its end."""
+    undefined = set(re.findall(r"name '(\w+)' is not defined", public.evidence))
+    for statement in (*sandbox.work.broken, *sandbox.statements):
+        if not (statement.binds & undefined or statement.star_import):
+            continue
+        line = statement.text.strip().partition("\n")[0][:200]
+        text = f"This should define it, but did not run to its end:\n  {line}\n"
+        does = "relies on a statement that fails"
+        if statement.error:
+            return Cause("failed-statement", does, statement.error)
+        if stop := sandbox.history.stopped.get(statement):
+            return Cause("failed-statement", does, f"{text}It {stop}.")
+        for error in sandbox.errors.get(statement, ()):
+            cause = limit_cause(error) or Cause("failed-statement", does, "")
+            words = cause.text or f"It raised {error.kind[:40]}: {error.message[:300]}"
+            return replace(cause, text=text + words)
     return None
+
+
+def not_started(name: str, work: Work, steps: Iterable[str]) -> Feedback:
+    declared = {each for s in work.statements if s.text.startswith("def ") for each in s.binds}
+    near = difflib.get_close_matches(name, sorted(declared.difference(steps)), 1, 0.85)
+    advice = f"Your code defines `{near[0]}`. Only the name `{name}` is graded." if near else ""
+    return Feedback("not started", f"{name}: not started.", advice=advice)
+
+
+def redefinition(name: str, work: Work) -> str:
+    count = sum(name in each.binds and each.is_declaration for each in work.statements)
+    return f"Your work defines {name} {count} times. The last one counts.\n" * (count > 1)
 
 
 def unfinished_text(result: Raised) -> str:

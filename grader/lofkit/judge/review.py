@@ -1,22 +1,18 @@
 """Why a lost step may not be the student's fault. That asks for a review, and earns nothing."""
 
-import re
 import subprocess
 import sys
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lofkit.lofcheck.values import Raised
 from lofkit.read.dependencies import Dependencies
 from lofkit.read.work import PassedCheck, Statement
+from lofkit.run.meter import TooSlow
 from lofkit.run.sandbox import Sandbox
 from lofkit.versions import describe, installed_versions
 
-# A script carries no word of its versions. These went without a hint in their error message.
-RETIRED_NAMES = re.compile(
-    r"\b(was removed|deprecated alias)\b|'(trapz|in1d|row_stack|cumproduct|simps|cumtrapz|"
-    r"applymap|iteritems|get_cmap|ptp|itemset|tostring)'|'DataFrame' .* 'append'"
-)
 PARSE_ANY_PYTHON = "import sys, libcst; libcst.parse_module(sys.stdin.buffer.read())"
 MAX_PARSES = 3
 
@@ -46,7 +42,10 @@ def concerns(step: str, sandbox: Sandbox, dependencies: Dependencies) -> Iterato
         )
     own = sandbox.errors[step]
     earlier = [error for each in needed for error in sandbox.errors[each]] if own else []
-    yield from filter(None, (error_concern(step, error) for error in (*earlier, *own)))
+    yield from (error_concern(step, error) for error in (*earlier, *own) if error.limit)
+    if own and any(type(sandbox.history.stopped.get(each)) is TooSlow for each in needed):
+        text = f"{step} relies on a statement that takes longer than grading allows."
+        yield Concern(f"{text} To allow it, raise call_cpu_seconds and grade again.", text)
     names = dependencies.names([step])
     broken = [each for each in work.broken if each.binds & names]
     if any(map(is_newer_python, broken[-MAX_PARSES:])):
@@ -55,19 +54,13 @@ def concerns(step: str, sandbox: Sandbox, dependencies: Dependencies) -> Iterato
         yield Concern(text, text)
 
 
-def error_concern(step: str, error: Raised) -> Concern | None:
-    cause = f"{step} met {error.kind[:40]}: {' '.join(error.message.split())[:120].rstrip('.')}."
-    if error.kind == "ModuleNotFoundError":
-        advice = "If that is a library that you allow, install it and grade again."
-        return Concern(f"{cause} {advice}", error.limit, may_pass=True)
-    if error.limit:
-        return Concern(f"{cause} {error.limit}", error.limit)
-    if error.kind == "FileNotFoundError":
-        return Concern(cause, f"{step} needs a file that was not found among those handed in.")
-    if error.kind in ("AttributeError", "ImportError") and RETIRED_NAMES.search(error.message):
-        text = f"{step} uses a name that only older versions of a library have."
-        return Concern(f"{cause} Only older versions of the library have that name.", text)
-    return None
+def error_concern(step: str, error: Raised) -> Concern:
+    message = textwrap.shorten(error.message.partition("\n")[0], 150, placeholder="...")
+    cause = f"{step} met {error.kind[:40]}: {message.rstrip('.')}. {error.limit}"
+    if error.kind != "ModuleNotFoundError":
+        return Concern(cause, error.limit)
+    advice = "Add the student's module to the submission, or install the library, and grade again."
+    return Concern(f"{cause} {advice}", error.limit, may_pass=True)
 
 
 def is_newer_python(statement: Statement) -> bool:

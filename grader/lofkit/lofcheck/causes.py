@@ -78,7 +78,7 @@ def limit_cause(result: Any) -> Cause | None:
         text = "Give that variable another name, and run the function's cell again."
         return Cause("shadowed-name", DOES["shadowed-name"], text)
     if kind_of(result) == "ModuleNotFoundError" and result.limit:
-        text = f"{result.limit}\nCopy what you need from another lab into this notebook."
+        text = f"{result.limit}\nHand the module in too, or copy what you need into the notebook."
         return Cause("import-fails", DOES["import-fails"], text)
     if kind_of(result) and result.limit:
         return Cause("grading-limit", "needs something that grading does not offer", result.limit)

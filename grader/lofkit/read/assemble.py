@@ -8,25 +8,36 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lofkit.read.attached import imported_modules, module_path, module_statements
+from lofkit.read.attached import (
+    attached_files,
+    imported_modules,
+    module_path,
+    module_statements,
+    with_picture_files,
+)
 from lofkit.read.candidate import Candidate
 from lofkit.read.formats import script_text
+from lofkit.read.gather import File
 from lofkit.read.older import changed_stubs
 from lofkit.read.outline import outline_of
 from lofkit.read.program import attempts, check_positions, statements_to_run
 from lofkit.read.work import Cell, PassedCheck, Statement, Template, Work
+from lofkit.settings import Limits
 
 MAX_STAMPS = 200
+MISSING_PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\((?!data:)|<img\s")
 
 
 def work_of(
     chosen: Candidate,
     others: list[Candidate],
-    files: dict[str, bytes],
+    handed_in: list[File],
     notes: list[str],
     template: Template,
+    limits: Limits,
 ) -> Work:
     outline = outline_of(template)
+    files = attached_files(handed_in, chosen.path, chosen.statements, template, limits)
     modules = imported_modules(chosen.statements, files)
     inside = {path: module_statements(content) for path, content in modules.items()}
     starred = [module_path(each.star_import) for each in chosen.statements if each.star_import]
@@ -45,6 +56,7 @@ def work_of(
             for name, prompt in candidate.changes.prompts.items()
             if name in taken or (candidate is chosen and name in template.steps)
         }
+    answers = {question: with_picture_files(text, handed_in) for question, text in answers.items()}
     cells = chosen.layout.cells + [
         Cell("markdown", text, outline.places[question]) for question, text in answers.items()
     ]
@@ -84,7 +96,7 @@ def answer_notes(
     unanswered = [question for question in template.questions if question not in answers]
     if unanswered and any(candidate.layout.stray_prose for candidate in candidates):
         yield f"Text in an added cell may be the answer to {', '.join(unanswered)}."
-    if any("(attachment:" in text for text in answers.values()):
+    if any(map(MISSING_PICTURE.search, answers.values())):
         yield "A written answer has a picture that cannot be shown. See the submitted file."
     if reworded := [question for question in template.questions if question in old]:
         yield f"This is an older copy of the lab, with other wording in {', '.join(reworded)}."

@@ -1,14 +1,23 @@
 """The modules and data that were handed in, laid out where the code looks for them."""
 
+import base64
 import contextlib
+import mimetypes
 import posixpath
 import re
 import sys
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
+from urllib.parse import unquote
 
-from lofkit.read.formats import script_text
+from lofkit.read.formats import (
+    MAX_PICTURE_BYTES,
+    PICTURE_TYPES,
+    notebook_cells,
+    parse_json,
+    script_text,
+)
 from lofkit.read.gather import MB, File
 from lofkit.read.statements import parse_statements
 from lofkit.read.work import Statement, Template, Unreadable
@@ -77,6 +86,7 @@ def attached_files(
     handouts = {name: data for name, data in template.released_files.items() if name not in ours}
     placed = written_files(code, CHECKER_FILES) | handouts
     others = [file for file in files if file.path != own]
+    others += notebooks_as_modules(others, code)
     modules = [file.content for file in others if file.path.suffix == ".py" and file.content]
     room = limits.code_mb * MB
     for content in modules:  # they may import each other, and read data
@@ -92,6 +102,33 @@ def attached_files(
         else:
             placed[place], room = data, room - len(data)
     return placed
+
+
+def notebooks_as_modules(files: Sequence[File], code: Sequence[Statement]) -> list[File]:
+    """For `%run helpers.ipynb`, which reads as an import."""
+    imported = {name.rpartition(".")[2] for each in code for name in each.imports}
+    modules = []
+    for file in files:
+        if file.content and file.path.suffix == ".ipynb" and file.path.stem in imported:
+            with contextlib.suppress(Unreadable):
+                cells = [c for c in notebook_cells(parse_json(file.content)) if c.kind == "code"]
+                parsed = [each for c in cells for each in parse_statements(c.source, "<module>")]
+                text = "\n".join(dict.fromkeys(each.source for each in parsed))
+                modules.append(File(file.path.with_suffix(".py"), text.encode()))
+    return modules
+
+
+def with_picture_files(markdown: str, files: Sequence[File]) -> str:
+    """Put the pictures that an answer links to, and that were handed in, into its text."""
+    unused = {composed(file.path.name).casefold(): file for file in files}
+
+    def inline(link: re.Match[str]) -> str:
+        file = unused.pop(composed(unquote(link[1])).rpartition("/")[2].casefold(), None)
+        kind = file and mimetypes.guess_type(file.path)[0]
+        content = file.read(MAX_PICTURE_BYTES) if file and kind in PICTURE_TYPES else None
+        return f"](data:{kind};base64,{base64.b64encode(content).decode()})" if content else link[0]
+
+    return re.sub(r"\]\(([^)\n]{1,200})\)", inline, markdown)
 
 
 def written_files(code: Sequence[Statement], reserved: Sequence[str]) -> dict[str, bytes]:

@@ -10,12 +10,14 @@ from urllib.parse import unquote
 
 from lofkit.lofcheck.stamp import STAMP_PATTERN
 from lofkit.payload import without_payload
+from lofkit.read.colab import from_colab
 from lofkit.read.gather import clean
 from lofkit.read.work import Unreadable
 
 MAX_CELLS = 2000
 MAX_LINES = 50_000
 MAX_PICTURE_BYTES = 8_000_000
+PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 # As git writes them, and as nbdime writes them into Markdown cells.
 MERGE_MARKER = re.compile(r"(^|<b>)<{7} \S", re.M)
 EXPORT_LINE = re.compile(r"^# ?(In ?\[[ \d*]*\]:?|!/.*|(-\*- )?coding[:=].*)$", re.M)
@@ -79,7 +81,7 @@ def with_pictures(source: str, attachments: object) -> str:
 
     def inline(link: re.Match[str]) -> str:
         bundle = unused.pop(link[1], None) or unused.pop(unquote(link[1]), None)
-        for kind in ("image/png", "image/jpeg", "image/gif", "image/webp"):
+        for kind in PICTURE_TYPES:
             content = "".join((joined(entry(bundle, kind)) or "").split())
             if len(content) < MAX_PICTURE_BYTES and re.fullmatch(r"[A-Za-z0-9+/=]+", content):
                 return f"(data:{kind};base64,{content})"
@@ -131,7 +133,7 @@ def parse_json(content: bytes) -> Any:
 
 
 def script_text(content: bytes) -> str:
-    return without_payload(clean(content.decode("utf-8-sig", errors="replace")))
+    return without_payload(from_colab(clean(content.decode("utf-8-sig", errors="replace"))))
 
 
 def script_cells(text: str) -> list[RawCell]:

@@ -26,7 +26,7 @@ from lofkit.read.work import Statement, Unreadable
 MAX_STATEMENTS = 5000
 TOO_MANY_STATEMENTS = f"has over {MAX_STATEMENTS} statements. Delete those that are not needed"
 # Annotations are never evaluated, so a missing import in one does not cost the function.
-FLAGS = __future__.annotations.compiler_flag
+FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 DEFINED_NAME = re.compile(r"^\s*(?:(?:def|class|type)\s+(\w+)|(\w+)\s*=(?!=))", re.M)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from lofkit.read.assemble import work_of
-from lofkit.read.attached import COPY_NUMBER, attached_files, composed
+from lofkit.read.attached import COPY_NUMBER, composed
 from lofkit.read.candidate import Candidate, OtherWork, candidate_of, read_candidate
 from lofkit.read.formats import notebook_cells
 from lofkit.read.gather import ARCHIVE, File, digest, gather
@@ -47,8 +47,7 @@ def read_submission(folder: Path, template: Template, limits: Limits) -> Work:
         if differs(other, chosen)
     ]
     notes += (found.damaged if chosen.attempts else problems)[:3]
-    attached = attached_files(files, chosen.path, chosen.statements, template, limits)
-    return work_of(chosen, others, attached, notes, template)
+    return work_of(chosen, others, files, notes, template, limits)
 
 
 def read_notebook(notebook: dict[str, Any], template: Template) -> Work:
@@ -59,8 +58,7 @@ def read_notebook(notebook: dict[str, Any], template: Template) -> Work:
         )
     except Unreadable as error:
         raise Unreadable(f"The notebook {error}.") from None
-    attached = attached_files([], path, candidate.statements, template, Limits())
-    return work_of(candidate, [], attached, [], template)
+    return work_of(candidate, [], [], [], template, Limits())
 
 
 def sort_files(files: list[File], template: Template, limits: Limits) -> Findings:
@@ -94,9 +92,9 @@ def sort_files(files: list[File], template: Template, limits: Limits) -> Finding
 
 
 def imports(candidate: Candidate, module: Candidate) -> bool:
-    name = COPY_NUMBER.sub("", composed(module.path.name)).removesuffix(".py")
+    name = COPY_NUMBER.sub("", composed(module.path.name)).rpartition(".")[0]
     return (
-        module.is_script
+        (module.is_script or module.path.stem != candidate.path.stem)
         and module is not candidate
         and any(name in each.split(".") for s in candidate.statements for each in s.imports)
     )

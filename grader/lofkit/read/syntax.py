@@ -96,7 +96,7 @@ def without_magic(line: str) -> str:
     indent = line.removesuffix(command)
     if timed := re.fullmatch(r"([\w, ]+= *)?%time +(.+)", command):
         return indent + (timed[1] or "") + timed[2]
-    if script := re.fullmatch(r"%run +(?:-i +)?(?:\./)?([\w/]+)(?:\.py)? *", line):
+    if script := re.fullmatch(r"%run +(?:-i +)?(?:\./)?([\w/]+)(?:\.py|\.ipynb)? *", line):
         return f"from {script[1].replace('/', '.')} import *"
 
     from IPython.core.inputtransformer2 import TransformerManager

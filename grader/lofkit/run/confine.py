@@ -92,8 +92,10 @@ def call_filter() -> Any:
     calls.allow("openat", args=bits(2, os.O_ACCMODE, os.O_RDWR))
     calls.allow("clone", args=bits(0, CLONE_THREAD, CLONE_THREAD))
     calls.errno("clone3", errno.ENOSYS)  # its flags cannot be seen; the C library then uses clone
+    calls.errno("listxattr", errno.ENOTSUP)  # which copying a file takes in its stride
     calls.allow("prlimit64", args={0: 0, 2: 0})  # to read its own limits
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+    locks = fcntl.F_GETLK, fcntl.F_SETLK  # for SQLite
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC, *locks):
         calls.allow("fcntl", args={1: command})
     for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX):
         calls.allow("ioctl", args={1: request})

@@ -11,6 +11,7 @@ from lofkit.lofcheck.values import Raised, Stopped
 from lofkit.read.dependencies import Dependencies
 from lofkit.read.work import Statement, Work
 from lofkit.run.channel import Channel
+from lofkit.run.differences import limit_behind
 from lofkit.run.forkserver import ForkServer
 from lofkit.run.meter import Meter, OutOfMemory, Stalled, Stop, TooSlow
 from lofkit.run.requests import Import, Load, Request
@@ -19,12 +20,6 @@ SLOW_SECONDS = 0.5
 IMPORT_PATIENCE = 10
 # A step that ran out of time once will most likely do so again, and need not take as long.
 PATIENCE_AFTER_A_STOP = 0.25
-LIMITS = {
-    "PermissionError": "In grading, code can use only the files that were handed in. "
-    "It has no network, and cannot start other processes.",
-    "ModuleNotFoundError": "In grading, code can import only the libraries that are installed "
-    "for the course, and modules that were handed in.",
-}
 
 
 @dataclass
@@ -32,8 +27,8 @@ class History:
     """What a submission's workers have shown, so that none of them pays for it again."""
 
     seconds: dict[Statement, float] = field(default_factory=dict)
-    stopped: set[Statement] = field(default_factory=set)
-    too_slow: set[str] = field(default_factory=set)
+    stopped: dict[Statement, Stop] = field(default_factory=dict)
+    too_slow: dict[str, Stop] = field(default_factory=dict)
     can_import: bool = True
 
 
@@ -80,7 +75,7 @@ class Sandbox:
         except Stop as stop:
             self.stop(calls.name, stop)
             if is_late := isinstance(stop, TooSlow):
-                self.history.too_slow.add(calls.name)
+                stop = self.history.too_slow.setdefault(calls.name, stop)  # with the full limit
             stopped = Stopped(
                 str(stop), out_of_memory=isinstance(stop, OutOfMemory), out_of_time=is_late
             )
@@ -128,7 +123,7 @@ class Sandbox:
                 done, began = done + 1, time.monotonic()
         except Stop as stop:
             self.stop(statements[done], stop)
-            self.history.stopped.add(statements[done])
+            self.history.stopped[statements[done]] = stop
         return None
 
     def ask(
@@ -142,7 +137,7 @@ class Sandbox:
                 if result.kind == "MemoryError":  # what it holds may starve the next step
                     limit = getattr(request, "memory_mb", None) or self.server.limits.memory_mb
                     raise OutOfMemory(f"needed more than {limit:g} MB of memory")
-                result = replace(result, limit=LIMITS.get(result.kind, ""))
+                result = replace(result, limit=limit_behind(result))
                 self.errors[source].append(result)
             yield result
 

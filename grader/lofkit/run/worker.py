@@ -62,8 +62,8 @@ def notebook_namespace() -> dict[str, Any]:
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     sys.modules["lofcheck"] = Inert("lofcheck")
     sys.stdout = sys.stderr = Silence()
-    extras = {"display": nothing, "get_ipython": lambda: Inert("shell"), "print": unread_print}
-    vars(main)["__builtins__"] = vars(builtins) | extras
+    vars(builtins).update(display=nothing, get_ipython=lambda: Inert("shell"))
+    vars(main)["__builtins__"] = vars(builtins) | {"print": unread_print}
     return vars(main)
 
 
@@ -83,7 +83,8 @@ def load(request: Load, namespace: dict[str, Any], folder: Path) -> Iterator[Any
         try:
             os.chdir(folder)
             with warnings.catch_warnings(action="ignore"):
-                exec(marshal.loads(code), namespace)
+                if awaited := eval(marshal.loads(code), namespace):  # a top-level `await`
+                    list(awaited.__await__())
         except BaseException as error:
             outcome = describe_error(error, namespace)
         functions |= {

@@ -13,6 +13,7 @@ import signal
 import socket
 import sys
 import threading
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.context import BaseContext
 from multiprocessing.reduction import recvfds
@@ -62,6 +63,20 @@ def use_thread_locks() -> None:
         setattr(multiprocessing, name, getattr(threading, name))
 
 
+def ignore_modes_and_times(scratch: Path) -> None:
+    """No kernel rule allows these for one folder alone, and copying a file sets them in passing."""
+
+    def outside_only(change: Callable[..., None]) -> Callable[..., None]:
+        def changed(path: Any, *args: Any, **kwargs: Any) -> None:
+            if not os.path.realpath(os.fsdecode(path)).startswith(f"{scratch}/"):
+                change(path, *args, **kwargs)
+            os.stat(path)  # noqa: PTH116 (a missing file must still raise)
+
+        return changed
+
+    os.chmod, os.utime = outside_only(os.chmod), outside_only(os.utime)
+
+
 def become_worker(pipe: int, confinement: Confinement, scratch: Path, canvas: Canvas) -> NoReturn:
     try:
         os.setsid()
@@ -85,6 +100,7 @@ def main() -> None:
         os.environ.update(HOME=str(scratch), TMPDIR=str(scratch), JOBLIB_MULTIPROCESSING="0")
         sys.dont_write_bytecode = True
         use_thread_locks()
+        ignore_modes_and_times(scratch)
         sys.setrecursionlimit(3000)  # as in a notebook
         gc.freeze()
         while True:
