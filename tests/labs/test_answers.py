@@ -7,7 +7,6 @@ import contextlib
 import dataclasses
 import importlib.util
 import inspect
-import itertools
 import json
 import linecache
 import os
@@ -34,7 +33,6 @@ from lofkit.run.sandbox import Sandbox
 
 HERE = Path(__file__).parent
 LABS = sorted(path.stem for path in (HERE.parents[1] / "solutions").glob("lab*.py"))
-# Right answers take turns at three seeds. With more, as in `tox -e seeds`, each meets them all.
 SEEDS = [f"seed {number}" for number in range(int(os.environ.get("LOFKIT_SEEDS", "3")))]
 mutants = runpy.run_path(HERE / "mutants.py")["mutants"]
 
@@ -115,17 +113,17 @@ def test_right_answers_pass_the_check_and_earn_full_marks(lab):
     for step in lab.steps:
         sources = lab.answers["RIGHT"][step]
         assert len(set(sources)) >= 5, step
-        for source, seed in zip(sources, itertools.cycle(SEEDS[:3])):
+        for source in sources:
             with lab.sandbox({step: source}) as sandbox:
                 for name in (step, *lab.callers_of(step)):
-                    assert all(lab.passes({step: source}, sandbox, name, seed)), (name, source)
-                for other in SEEDS if len(SEEDS) > 3 else []:
+                    assert all(lab.passes({step: source}, sandbox, name)), (name, source)
+                for other in SEEDS[1:]:
                     assert not lab.lost_groups(sandbox, step, other), (other, source)
 
 
 def test_any_mix_of_right_answers_earns_full_marks(lab):
     chance = random.Random(0)
-    for _ in range(2):
+    for _ in range(4):
         cells = {step: chance.choice(lab.answers["RIGHT"][step]) for step in lab.steps}
         with lab.sandbox(cells) as sandbox:
             for step in lab.steps:

@@ -47,10 +47,13 @@ class Student:
         if not cases:
             raise ValueError(f"the group {group!r} of {step.name} has no cases")
         calls = Calls(step.name, [], forbid=step.forbid)
-        trials = attempt(self.caller, calls, cases, self.needs_help(step))
-        wrong = [trial for trial in trials if trial.miss]
-        if wrong and not (step.chain and self.follows_own_steps(step, cases)):
-            raise Failed(wrong[0])
+        # Where cases are large, the small public ones go first, so that wrong code costs little.
+        small = len(step.groups[group].public) if step.groups[group].large else 0
+        for batch in filter(None, (cases[:small], cases[small:])):
+            trials = attempt(self.caller, calls, batch, self.needs_help(step))
+            wrong = [trial for trial in trials if trial.miss]
+            if wrong and not (step.chain and self.follows_own_steps(step, batch)):
+                raise Failed(wrong[0])
 
     def answer(self, step: Step) -> Any:
         """The result of an `answer_step`, as plain data. Fails unless it has the right form."""
