@@ -70,7 +70,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Slip:
+class PaperMistake:
     """A known mistake: other `layouts` than the true one, or another `rule` for one column."""
 
     id: str
@@ -95,7 +95,7 @@ class ByHand:
     sample: np.ndarray
     columns: Sequence[Column]
     reference: Callable[[np.ndarray], Sequence[np.ndarray]]
-    slips: Sequence[Slip]
+    mistakes: Sequence[PaperMistake]
 
     @functools.cached_property
     def step(self) -> PersonalStep:
@@ -106,15 +106,20 @@ class ByHand:
             lambda: Shuffled(OneOf(pool_of(self.datasets()))),
             self.sample,
         )
-        for slip in self.slips:
-            step.mistake(slip.id, slip.does, slip.question, functools.partial(self.slipped, slip))
+        for mistake in self.mistakes:
+            step.mistake(
+                mistake.id,
+                mistake.does,
+                mistake.question,
+                functools.partial(self.lists_with, mistake),
+            )
         return step
 
-    def slipped(self, slip: Slip, points: np.ndarray) -> dict[str, Any]:
+    def lists_with(self, mistake: PaperMistake, points: np.ndarray) -> dict[str, Any]:
         """The lists of a student who makes this one mistake."""
-        layout, lists, values = slip.layouts(points, self.metric)[0], {}, None
+        layout, lists, values = mistake.layouts(points, self.metric)[0], {}, None
         for column in self.columns:
-            values = slip.rule_for(column)(layout, values)
+            values = mistake.rule_for(column)(layout, values)
             lists[column.key] = values.tolist()
         return lists
 
@@ -127,10 +132,10 @@ class ByHand:
         lists = [answer[column.key] for column in self.columns]
         work = list(zip(self.columns, lists, [None, *lists], strict=False))
 
-        def explained(layout: Layout, slip: Slip | None = None) -> list[bool]:
+        def explained(layout: Layout, mistake: PaperMistake | None = None) -> list[bool]:
             return [
                 column.follows(
-                    typed, layout, before, slip.rule_for(column) if slip else column.rule
+                    typed, layout, before, mistake.rule_for(column) if mistake else column.rule
                 )
                 for column, typed, before in work
             ]
@@ -142,19 +147,21 @@ class ByHand:
             is_filler = place > 0 and column.is_flat(typed)
             if fits.all() or (followed[place] and not is_filler):
                 continue
-            evidence: dict[Slip, int] = {}
-            for slip in [] if is_filler else self.slips:
-                for layout in slip.layouts(points, self.metric):
-                    if (lists_explained := explained(layout, slip))[place]:
+            evidence: dict[PaperMistake, int] = {}
+            for mistake in [] if is_filler else self.mistakes:
+                for layout in mistake.layouts(points, self.metric):
+                    if (lists_explained := explained(layout, mistake))[place]:
                         followed |= explained(layout)
-                        evidence[slip] = max(evidence.get(slip, 0), sum(lists_explained))
-            likeliest = [slip for slip in evidence if evidence[slip] == max(evidence.values())]
+                        evidence[mistake] = max(evidence.get(mistake, 0), sum(lists_explained))
+            likeliest = [
+                mistake for mistake in evidence if evidence[mistake] == max(evidence.values())
+            ]
             row = int(fits.argmin())
             text, id, does = self.working(points, column, typed, row), "", ""
             if len(likeliest) == 1:
-                (slip,) = likeliest
-                id, does = slip.id, slip.does
-                text += f"\nYour numbers match work that {does}.\n{slip.question}"
+                (mistake,) = likeliest
+                id, does = mistake.id, mistake.does
+                text += f"\nYour numbers match work that {does}.\n{mistake.question}"
             picture = Case((), self.step.form, names=list(NAMES), sketch=Sketch(points * 1.0))
             yield column.key, Wrong(text, id, does, picture, row)
 
@@ -185,20 +192,20 @@ def with_self(points: np.ndarray, metric: str) -> list[Layout]:
     return [replace(layout, neighbors=layout.distances <= layout.radii[:, None])]
 
 
-NEIGHBOR_SLIPS = [
-    Slip(
+NEIGHBOR_MISTAKES = [
+    PaperMistake(
         "drops-tie",
         "keeps exactly k neighbors",
         "What should happen when two points are equally far away?",
         without_tie,
     ),
-    Slip(
+    PaperMistake(
         "counts-self",
         "counts each point as its own neighbor",
         "Which points may belong to N(p)?",
         with_self,
     ),
-    Slip(
+    PaperMistake(
         "k-too-small",
         "stops at the nearest other point",
         "Does the point itself count toward k?",

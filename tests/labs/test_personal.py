@@ -139,8 +139,8 @@ def test_a_second_slip_is_charged_too(exercise):
 
 
 def test_known_mistakes_are_named_and_cost_one_list(exercise):
-    for slip, (student_id, points) in itertools.product(exercise.slips, students(exercise, 30)):
-        answer = {"id": student_id, **exercise.slipped(slip, points)}
+    for slip, (student_id, points) in itertools.product(exercise.mistakes, students(exercise, 30)):
+        answer = {"id": student_id, **exercise.lists_with(slip, points)}
         lost = losses(exercise, answer)
         assert next(iter(lost.values())) == slip.id
         # A list that a mistake makes constant earns nothing, like any other constant.

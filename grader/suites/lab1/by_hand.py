@@ -1,4 +1,4 @@
-"""The exercise on paper, with the slips of each of its three lists."""
+"""The exercise on paper, with the mistakes of each of its three lists."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ import numpy as np
 import lofref
 
 from ..paper import K, Layout, Recipe, with_one_tie
-from ..personal import NAMES, NEIGHBOR_SLIPS, ByHand, Column, Slip
+from ..personal import NAMES, NEIGHBOR_MISTAKES, ByHand, Column, PaperMistake
 from .cases import METRIC
 
 OTHER_METRIC, OTHER_WAY = {
@@ -49,29 +49,29 @@ COLUMNS = [
         drift=0.01,
     ),
 ]
-SLIPS = [
-    *NEIGHBOR_SLIPS,
-    Slip(
+MISTAKES = [
+    *NEIGHBOR_MISTAKES,
+    PaperMistake(
         OTHER_METRIC,
         f"measures {OTHER_WAY}",
         "Which distance does this lab use?",
         lambda points, _: [Layout.of(points, metric=OTHER_METRIC)],
     ),
-    Slip(
+    PaperMistake(
         "divides-by-k",
         "divides by k in place of the number of neighbors",
         "How many distances go into the mean when there is a tie?",
         column="densities",
         rule=lambda layout, _: K / layout.total(layout.distances),
     ),
-    Slip(
+    PaperMistake(
         "no-inverse",
         "stops at the mean distance",
         "Should a point with close neighbors get a large density or a small one?",
         column="densities",
         rule=lambda layout, cardinals: 1 / layout.densities(cardinals),
     ),
-    Slip(
+    PaperMistake(
         "upside-down",
         "divides the neighbors' density by the point's own",
         "Should an outlier's ARD be above 1 or below?",
@@ -82,4 +82,4 @@ SLIPS = [
 # On one line, so that the solution is right in either metric.
 SAMPLE = np.array([(0, 1), (1, 1), (2, 1), (4, 1), (8, 1)])
 
-on_paper = ByHand(METRIC, datasets, SAMPLE, COLUMNS, reference, SLIPS)
+on_paper = ByHand(METRIC, datasets, SAMPLE, COLUMNS, reference, MISTAKES)

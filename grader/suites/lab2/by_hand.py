@@ -1,4 +1,4 @@
-"""The exercise on paper, with the slips of each of its three lists."""
+"""The exercise on paper, with the mistakes of each of its three lists."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ import numpy as np
 import lofref
 
 from ..paper import K, Layout, Recipe
-from ..personal import NAMES, NEIGHBOR_SLIPS, ByHand, Column, Slip
+from ..personal import NAMES, NEIGHBOR_MISTAKES, ByHand, Column, PaperMistake
 
 
 def datasets() -> Iterator[np.ndarray]:
@@ -46,107 +46,107 @@ COLUMNS = [
         drift=0.01,
     ),
 ]
-SLIPS = [
-    *NEIGHBOR_SLIPS,
-    Slip(
+MISTAKES = [
+    *NEIGHBOR_MISTAKES,
+    PaperMistake(
         "own-radius",
         "takes the point's own k-distance into the maximum",
         "In reach(p, o), whose radius is it?",
         column="lrds",
         rule=lambda layout, radii: 1 / radii,
     ),
-    Slip(
+    PaperMistake(
         "plain-distances",
         "averages plain distances",
         "What is reach(p, o) when p lies inside the radius of o?",
         column="lrds",
         rule=lambda layout, _: layout.inverse_mean(layout.distances),
     ),
-    Slip(
+    PaperMistake(
         "no-inverse",
         "stops at the mean reachability",
         "Should a point that is easy to reach get a large LRD or a small one?",
         column="lrds",
         rule=lambda layout, radii: 1 / layout.lrds(radii),
     ),
-    Slip(
+    PaperMistake(
         "upside-down",
         "divides the point's own LRD by its neighbors'",
         "Should an outlier's LOF be above 1 or below?",
         column="scores",
         rule=Layout.ards,
     ),
-    Slip(
+    PaperMistake(
         "k-too-large",
         "goes on to the third nearest other point",
         "How many other points should the circle hold?",
         column="k_distances",
         rule=lambda layout, _: np.sort(layout.distances)[:, K + 1],
     ),
-    Slip(
+    PaperMistake(
         "mean-for-radius",
         "averages the distances to the two nearest points",
         "How large must the circle be to hold both?",
         column="k_distances",
         rule=lambda layout, _: np.sort(layout.distances)[:, 1 : K + 1].mean(axis=1),
     ),
-    Slip(
+    PaperMistake(
         "sum-for-radius",
         "adds the distances to the two nearest points",
         "How large must the circle be to hold both?",
         column="k_distances",
         rule=lambda layout, _: np.sort(layout.distances)[:, : K + 1].sum(axis=1),
     ),
-    Slip(
+    PaperMistake(
         "sum-of-reaches",
         "takes one over the sum of the reaches",
         "Should a second neighbor, just like the first, change the density?",
         column="lrds",
         rule=lambda layout, radii: 1 / reach_sums(layout, radii),
     ),
-    Slip(
+    PaperMistake(
         "reaches-over-k",
         "divides the sum of the reaches by k",
         "How many reaches go into the mean when there is a tie?",
         column="lrds",
         rule=lambda layout, radii: K / reach_sums(layout, radii),
     ),
-    Slip(
+    PaperMistake(
         "minimum",
         "takes the smaller of the distance and the radius",
         "Is the radius a floor under the distance, or a ceiling over it?",
         column="lrds",
         rule=lambda layout, radii: layout.inverse_mean(np.minimum(radii, layout.distances)),
     ),
-    Slip(
+    PaperMistake(
         "radius-only",
         "takes the neighbor's radius whatever the distance",
         "Where is p counted when it lies outside the fence of o?",
         column="lrds",
         rule=lambda layout, radii: 1 / layout.around(radii),
     ),
-    Slip(
+    PaperMistake(
         "sum-of-lrds",
         "adds the neighbors' LRDs without averaging them",
         "What should the score be when a point is exactly as dense as its neighbors?",
         column="scores",
         rule=lambda layout, lrds: layout.scores(lrds) * layout.cardinals,
     ),
-    Slip(
+    PaperMistake(
         "lrds-over-k",
         "divides the sum of the neighbors' LRDs by k",
         "How many LRDs go into the mean when there is a tie?",
         column="scores",
         rule=lambda layout, lrds: layout.scores(lrds) * layout.cardinals / K,
     ),
-    Slip(
+    PaperMistake(
         "no-comparison",
         "stops at the neighbors' mean LRD",
         "Dense or sparse compared with what?",
         column="scores",
         rule=Layout.around,
     ),
-    Slip(
+    PaperMistake(
         "compares-mean-reaches",
         "divides the point's mean reach by the mean of its neighbors'",
         "Is the mean of 1/2 and 1/4 the same as one over the mean of 2 and 4?",
@@ -156,4 +156,4 @@ SLIPS = [
 ]
 SAMPLE = np.array([[50], [51], [52], [54], [58]])
 
-on_paper = ByHand("euclidean", datasets, SAMPLE, COLUMNS, reference, SLIPS)
+on_paper = ByHand("euclidean", datasets, SAMPLE, COLUMNS, reference, MISTAKES)
