@@ -25,8 +25,9 @@ def read_text(path: Path, separator: str | None, encoding: str) -> tuple[Rows, s
     try:
         # A line of just "" is no empty row: it is how pandas writes a gap in a lone column.
         text = path.read_text(encoding=encoding).replace('\n""\n', '\n""""""\n')
-        if "\0" in text:
-            raise UnicodeError("it holds zero bytes")
+        if "\0" in text[:2]:
+            raise UnicodeError("it starts with a zero byte")
+        text = text.replace("\0", "\ufffd")  # `numbers.parse` joins cells with it
         separator = separator or _find_separator(text.split("\n", 200)[:200])
         rows = csv.reader(
             io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
