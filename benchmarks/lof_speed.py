@@ -43,6 +43,11 @@ class Case(NamedTuple):
             return points
         if self.data == "one blob, rounded":  # many ties, which scikit-learn ignores
             return points.round(2)
+        if self.data == "heavy tails":  # 300 clusters with sizes by Zipf's law, and Student's t
+            cluster = np.minimum(random.zipf(1.4, self.rows), 300) - 1
+            centers = random.uniform(0, 100, (300, self.columns))
+            spreads = random.lognormal(-1, 1, (300, 1))
+            return centers[cluster] + spreads[cluster] * random.standard_t(3, points.shape)
         # Twelve clusters of unequal size, whose spreads differ up to 30-fold, and 2% of noise.
         box = 4 if self.data == "overlapping" else 20
         centers = random.uniform(-box, box, size=(12, self.columns))
@@ -69,6 +74,8 @@ HEADLINE = [
 OTHERS = [
     Case("clustered", 100_000, 2, "manhattan"),
     Case("clustered", 15_000, 16, "manhattan"),
+    Case("heavy tails", 25_000, 3),
+    Case("heavy tails", 15_000, 12, "manhattan"),
     Case("one blob", 10_000, 50),
     Case("one blob", 300, 50),
     Case("one blob, rounded", 2_000, 2),

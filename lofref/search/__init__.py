@@ -27,8 +27,10 @@ def choose_searcher(problem: Problem) -> Searcher:
     if columns == 2 and 12 < problem.count < 400:  # beyond these, a tree is as fast
         return Beam(problem, fallback=plain)
     # Cells pay off if most points are far from any one of them, as they are among clusters.
-    if not by_pykdtree and columns >= 4 and problem.probe.within(4) < 0.7 * size:
-        return Cells(problem, fallback=plain, size=max(1024, 16 * problem.count))
+    fewest_columns = 3 if problem.metric.order == 1 else 4
+    if not by_pykdtree and columns >= fewest_columns and problem.probe.within(4) < 0.7 * size:
+        cell_size = max(1024 if euclidean else 512, 16 * problem.count)
+        return Cells(problem, fallback=plain, size=cell_size)
     return plain
 
 
