@@ -35,7 +35,7 @@
 #   tries too. There, a call may hold at most **{{ city.megabytes }} MB** at once.
 # - Speed earns no marks. A call may take {{ limits.call_cpu_seconds }} seconds of processor time,
 #   and on the city {{ limits.call_cpu_seconds * city.patience }}. That is ample for Python loops
-#   over the points or their neighbors, though not for one over all 25 million distances.
+#   over the points or their neighbors, though not for one over all $n^2$ distances.
 
 # %%
 import time
