@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from lofkit.marking.rubric import SUMMARY
 from lofkit.read.work import Template
 from lofkit.record.result import Result
 
@@ -44,13 +45,14 @@ def is_key(key: str, question: str) -> bool:
 
 
 def written_answers(result: Result, template: Template) -> Iterator[tuple[str, str]]:
-    """Each question's answer, with any text cells that the student added right below it."""
+    """Each question's answer, with text that the student added in or below its cells."""
     own = template.answers(result.cells)
     for question in template.questions:
-        more = [
-            c.source for c in result.cells if c.added and c.place == question and c.kind != "code"
-        ]
-        if text := "\n\n".join([own.get(question, ""), *more]).strip():
+        given = set(template.prompts.get(question, "").splitlines()) - {""}
+        added = [c for c in result.cells if c.added and c.place == question and c.kind != "code"]
+        lines = SUMMARY.sub("", "\n\n".join(cell.source for cell in added)).splitlines()
+        more = "\n".join(line for line in lines if line not in given).strip()
+        if text := f"{own.get(question, '')}\n\n{more}".strip():
             yield question, text
 
 

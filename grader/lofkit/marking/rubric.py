@@ -19,6 +19,7 @@ from lofkit.text import counted, number
 
 MOST_ITEMS = 9  # one for each digit key
 HEADING = re.compile(r"^[#*_ ]*rubric[*_: ]*$", re.IGNORECASE | re.MULTILINE)
+SUMMARY = re.compile(r"^\*Rubric: .*\*$", re.MULTILINE)
 ITEM = re.compile(
     r"[-*+] +`?(?P<id>[A-Za-z]\w*)`?:? +\((?P<points>\d*\.?\d+)(?: points?)?\):? +(?P<text>\S.*)",
     re.ASCII,
@@ -56,7 +57,7 @@ class Rubric:
 
     def without_summary(self, prompt: str) -> str:
         """For pages that show the items themselves."""
-        return prompt.partition("\n\n*Rubric:")[0] if self.items else prompt
+        return SUMMARY.sub("", prompt) if self.items else prompt
 
 
 def parse_rubric(question: str, cell: str) -> Rubric:

@@ -53,7 +53,9 @@ def ranked_losses(progress: Progress) -> list[Loss]:
                 loss.marks += marks
                 loss.students.append(grade)
                 if (step := steps.get(cause.part)) and step.feedback.state == "failed":
-                    loss.failures.setdefault(way_of(step), []).append((grade, step.feedback))
+                    is_known = (step.name, cause.mistake) in sentences
+                    way = cause.mistake if is_known else way_of(step)
+                    loss.failures.setdefault(way, []).append((grade, step.feedback))
     return sorted(losses.values(), key=lambda loss: -round(loss.marks, 6))
 
 
@@ -89,9 +91,9 @@ def step_cause(step: StepMark, sentences: dict[tuple[str, str], str]) -> Cause:
 
 
 def way_of(step: StepMark) -> object:
-    """Failures are alike if they have one name, or the same message but for the code it quotes."""
+    """Short of a known mistake, failures are alike if only the code that they quote differs."""
     lines = [line for line in step.feedback.evidence.splitlines() if "your line" not in line]
-    return step.feedback.mistake or (*lines, *(group.passed for group in step.groups))
+    return (*lines, *(group.passed for group in step.groups))
 
 
 def lost_on_question(

@@ -118,7 +118,7 @@ class PageWriter:
             "columns": saved.COLUMNS,
             "lab": lab.name,
             "marker": marker,
-            "store": f"lofkit/{course}/{lab.name}/{marker}/",
+            "store": f"lofkit/{course}/{lab.name}/{name}/",
             "questions": {
                 question: {
                     "points": progress.points[question],

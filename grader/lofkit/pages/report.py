@@ -79,8 +79,10 @@ def write_linked_pages(progress: Progress, folder: Path) -> dict[str, str]:
 def struggling(graded: Sequence[StudentGrade]) -> list[tuple[StudentGrade, float]]:
     """Each with the marks that they could have had so far, the lowest share first."""
     so_far = [(g, g.maximum - sum(g.maxima[name] for name in g.unmarked)) for g in graded]
-    low = [(grade, most) for grade, most in so_far if most and grade.earned < STRUGGLING * most]
-    return sorted(low, key=lambda pair: pair[0].earned / pair[1])
+    low = [
+        (grade, most) for grade, most in so_far if most and (grade.score or 0) < STRUGGLING * most
+    ]
+    return sorted(low, key=lambda pair: (pair[0].score or 0) / pair[1])
 
 
 def distribution(graded: Sequence[StudentGrade], steps: Sequence[str]) -> Distribution:

@@ -81,6 +81,7 @@ function go(index) {
   $("end").hidden = !!answer;
   if (!answer) return;
   $("answer").replaceChildren($(answer.key).content.cloneNode(true));
+  $("answer").classList.remove("zoomed");
   $("answer").focus({ preventScroll: true });
   $("answer").scrollTop = document.documentElement.scrollTop = 0;
   for (const part of all("[data-prompt]")) part.hidden = +part.dataset.prompt !== answer.prompt;
@@ -190,6 +191,7 @@ const ON_AN_ANSWER = {
   "=": () => give({ added: mark().added + 0.5 }),
   a: () => ($("added").focus(), $("added").select()),
   c: () => $("comment").focus(),
+  z: () => $("answer").classList.toggle("zoomed"),
 };
 
 function act(key) {
@@ -218,7 +220,7 @@ function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const key = event.key.toLowerCase(), field = event.target.closest("input, textarea");
   if (key === "enter" && field && !field.reportValidity()) return;
-  if (key === "escape") return $("answer").focus({ preventScroll: true });
+  if (key === "escape") return $("answer").classList.remove("zoomed"), $("answer").focus();
   if (field === $("comment") && (key !== "enter" || event.shiftKey)) return;
   if (field === $("added") && !/^([a-z]|enter)$/.test(key)) return;
   if (key === "enter" && event.target.matches("button, summary")) return; // reached by Tab
@@ -233,6 +235,7 @@ document.addEventListener("click", (event) => {
   const control = event.target.closest("button, summary");
   if (event.detail) control?.blur(); // so that Enter goes on, and does not click it again
   if (control?.dataset.key) act(control.dataset.key);
+  if (event.target.matches("#answer img")) act("z");
 });
 $("added").addEventListener("input", typedPoints);
 $("comment").addEventListener("input", () => change({ comment: $("comment").value }));
