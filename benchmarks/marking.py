@@ -9,6 +9,7 @@ It needs playwright, and Chromium on PATH. The class is made up, and no two answ
 import contextlib
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -39,6 +40,8 @@ addEventListener("keydown", (e) => e.key === "Control" || e.key === "Shift" || c
 addEventListener("mousedown", () => count("clicks"), true);
 addEventListener("load", () => count("page loads"));
 """
+# Formgrader's shortcuts wait for MathJax, which it fetches from the web. This says it is ready.
+MATHJAX = 'window.MathJax = {Hub: {Startup: {signal: {Interest: (tell) => tell("End")}}}}'
 SCROLLS = """(id) => {
   const pane = document.getElementById(id);
   return Math.ceil(pane.scrollHeight / pane.clientHeight) - 1;
@@ -105,13 +108,19 @@ def formgrader(lab):
             server.terminate()
 
 
-def mark_in_formgrader(browser, lab, *, itemized):
-    """By its shortest way: Ctrl+. goes to the same field of the next submission."""
-    page, counts = counting_page(browser)
+def mark_in_formgrader(browser, lab):
+    """By its shortest way: Ctrl+. goes to the same field of the next submission.
+
+    Returns all counts, and the part of them that went on feedback.
+    """
+    (page, counts), feedback = counting_page(browser), Counter()
+    page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+    page.add_init_script(MATHJAX)
     ready = "window.formgrader?.grades?.loaded && formgrader.comments.loaded && MathJax.loaded"
     with formgrader(lab) as (url, token):
+        page.set_extra_http_headers({"Authorization": f"token {token}"})
         for question, rubric in source_rubrics(lab).items():
-            page.goto(f"{url}formgrader/gradebook/lab1/lab1?token={token}")
+            page.goto(f"{url}formgrader/gradebook/lab1/lab1")
             page.get_by_role("link", name="Submission #1", exact=True).click()
             page.wait_for_function(ready)
             page.click(f"input#{question}")
@@ -122,15 +131,16 @@ def mark_in_formgrader(browser, lab, *, itemized):
                 _, earned = written(author(cell.inner_text()), question)
                 items = dict(enumerate(rubric.items, 1))
                 page.keyboard.type(f"{sum(items[n].points for n in earned):g}")
-                if itemized and (missed := [items[n].text for n in items if n not in earned]):
+                if missed := "; ".join(items[n].text for n in items if n not in earned):
                     with page.expect_response(lambda response: response.request.method == "PUT"):
                         page.keyboard.press("Tab")
                     page.wait_for_function("jQuery.active === 0")
                     page.keyboard.press("Tab")
-                    page.keyboard.type("Missing: " + "; ".join(missed))
-                with page.expect_navigation() if left else page.expect_response("**/api/**"):
+                    page.keyboard.type(missed)
+                    feedback["keys"] += 2 + len(missed)
+                with page.expect_event("load") if left else page.expect_response("**/api/**"):
                     page.keyboard.press("Control+." if left else "Escape")
-    return counts
+    return counts, feedback
 
 
 def row(*cells):
@@ -139,19 +149,15 @@ def row(*cells):
 
 def effort(browser, scratch):
     lab = graded_lab(scratch / "here", SMALL_CLASS)
-    typed, bare = (
-        lab.course.open(shutil.copytree(lab.course.root, scratch / name)).lab("lab1")
-        for name in ("typed", "bare")
-    )
+    copy = lab.course.open(shutil.copytree(lab.course.root, scratch / "copy")).lab("lab1")
+    theirs, feedback = mark_in_formgrader(browser, copy)
     ways = {
         "`lofkit mark`": mark_here(browser, lab),
-        "Formgrader, typing the items missed": mark_in_formgrader(browser, typed, itemized=True),
-        "Formgrader, with no feedback": mark_in_formgrader(browser, bare, itemized=False),
+        "Formgrader, typing the items missed": theirs,
+        "Formgrader, less the keys for feedback": theirs - feedback,
     }
-    scores = [
-        {at: mark for at, (mark, _) in read_hand_marks(x).items()} for x in (lab, typed, bare)
-    ]
-    assert scores[0] == scores[1] == scores[2], "The marks differ."
+    here, there = ({at: x for at, (x, _) in read_hand_marks(each).items()} for each in (lab, copy))
+    assert here == there, "The marks differ."
     row(f"{SMALL_CLASS * len(SENTENCES)} answers", *KINDS, "in all", "`lofkit mark` needs")
     ours = ways["`lofkit mark`"].total()
     for way, counts in ways.items():

@@ -33,7 +33,7 @@ BRIGHTNESS = """(property) =>
 def root(tmp_path_factory):
     course = init(tmp_path_factory.mktemp("pages") / "course", ["lab1", "lab3"])
     one, three = use_confinement(course, best_confinement()).labs()
-    by_hand = personal_answers(one, "s1234567")["by_hand"].replace('"densities": [', '"densities": [1')
+    by_hand = personal_answers(one, "s1234567")["by_hand"].replace("[0.", "[1.", 1)
     wrong = {step: answers[0][0] for step, answers in answers_lab3.WRONG.items()}
     for lab, cells in ((one, {"by_hand": by_hand, "why_ties": WIDE}), (three, wrong)):
         write_atomically(lab.submitted("sample-wrong") / lab.notebook, notebook_with(lab, cells))
@@ -73,7 +73,7 @@ def test_by_hand_shows_the_students_points_and_the_working(page, root):
     page.goto((root / PAGES[0]).as_uri())
     feedback = page.locator("h2#by_hand ~ div").first
     expect(feedback.locator("img")).to_be_visible()
-    for words in ("A = (", "E = (", "density(A) ="):
+    for words in ("A = (", "E = (", "sum of the distances"):
         assert words in feedback.inner_text()
 
 
