@@ -4,7 +4,7 @@ python -m benchmarks.term [STUDENTS...]
 
 One real notebook per lab is graded, and its work and result are stored for every student, with a
 roster, a time, and a mark and a comment on each written answer. 3,000 students take some minutes
-to lay out, and 3 GB.
+to lay out.
 """
 
 import os

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote
@@ -13,6 +14,7 @@ from lofkit.course import Course
 from lofkit.errors import UserError
 from lofkit.files import write_atomically
 
+LOG = logging.getLogger(__name__)  # or each loader leaves a line in Formgrader's reports
 SQLITE = "sqlite:///"
 GRADER = "lofkit.nbgrader_plugin.Grader"
 # Every nbgrader command, and Formgrader, imports the class that this setting names.
@@ -67,7 +69,7 @@ def read_config(name: str, folders: Sequence[Path]) -> Config:
         for suffix, loader in ((".py", PyFileConfigLoader), (".json", JSONFileConfigLoader)):
             if (path := folder / f"{name}{suffix}").is_file():
                 try:
-                    config.merge(loader(path.name, str(folder)).load_config())
+                    config.merge(loader(path.name, str(folder), log=LOG).load_config())
                 except UserError:
                     raise
                 except Exception as error:

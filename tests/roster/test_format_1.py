@@ -36,7 +36,7 @@ def test_its_marks_join_the_roster_and_its_receipts_keep_their_attempts(course, 
 @pytest.mark.slow
 def test_stock_nbgrader_gives_our_page_and_our_scores(course, lab, run):
     run(course.root, "nbgrader", "generate_feedback", "lab1")
-    assert "28.8" in (lab.feedback("s3") / "lab1.html").read_text()
+    assert "<b>28.8 of" in (lab.feedback("s3") / "lab1.html").read_text()
     run(course.root, "nbgrader", "export")
     with (course.root / "grades.csv").open() as file:
         stock = {row["student_id"]: row["score"] for row in csv.DictReader(file)}

@@ -53,6 +53,18 @@ def test_a_group_never_lands_in_a_sheet_without_groups(course, lab):
     assert "No student with work" in lofkit("export", "lab1", "--into", sheet, code=1).stderr
 
 
+def test_a_student_who_changed_their_name_keeps_their_row(course, lab):
+    take(lab, {on_moodle(name, n): n for n, name in enumerate("abc", 1)})
+    sheet = worksheet(course, [participant(n, name) for n, name in enumerate("abz", 1)])
+    assert filled(sheet, "lab1") == {"1": "1.00", "2": "2.00", "3": "3.00"}
+
+
+def test_groups_whose_names_differ_in_punctuation_alone(course, lab):
+    load_roster(course, "id,group\na,Team 1.1\nb,Team 11\n")
+    take(lab, {on_moodle("Team 1.1", 1): 1, on_moodle("Team 11", 2): 2})
+    assert scores() == {"a": 1, "b": 2}
+
+
 def test_another_assignments_worksheet_is_refused(course, lab):
     load_roster(course, PAIRS)
     take(lab, MOODLE, team_sheet(course))

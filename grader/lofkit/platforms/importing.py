@@ -74,7 +74,8 @@ def with_authors(
             "--sheet takes Moodle's grading worksheet, with a Moodle download. Leave it out. To "
             f"load the sheet's students, run `lofkit roster {sheet}`."
         )
-    explained = list(map(Worksheet(table).explain, receipts))
+    worksheet = Worksheet(table, [(each.platform_id, each.name) for each in receipts])
+    explained = list(map(worksheet.explain, receipts))
     if not any(explained):
         raise UserError(
             f"No submission of the download is in {sheet}. Nothing was imported. Download both "

@@ -74,9 +74,9 @@ def stated_lateness(status: str) -> float:
 
 
 class Worksheet:
-    """Finds the rows that an entry of the download stands for."""
+    """Finds the rows that the `entries` of a download stand for, given their numbers and names."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, entries: list[tuple[str, str]]) -> None:
         self.sheet = sheet
         self.participants = {line.author.platform_id: line for line in sheet.lines}
         self.groups = defaultdict(list)
@@ -85,17 +85,26 @@ class Worksheet:
                 self.groups[name_key(line.group) or line.group].append(line)
         self.order = date_order(line.time for line in sheet.lines)
         self.has_due_date = any(HAS_DUE_DATE.search(line.status) for line in sheet.lines)
+        agreeing = [entry for entry in entries if self.has_name(*entry)]
+        has_names = any(line.author.name for line in sheet.lines)
+        self.trusts_numbers = not self.groups and (
+            2 * len(agreeing) > len(entries) or not has_names
+        )
+
+    def has_name(self, participant: str, name: str) -> bool:
+        """Before Moodle 4.1, each member has a folder named for both the group and themselves."""
+        if (line := self.participants.get(participant)) is None:
+            return False
+        known = line.author.name
+        return name_key(name) in {*name_keys(known), name_key(f"{line.group} {known}")}
 
     def own_line(self, participant: str, name: str) -> Line | None:
-        """The number in a group's folder is the group's, and may be some participant's too."""
-        if (line := self.participants.get(participant)) is None:
-            return None
-        known = line.author.name
-        if not known:
-            return None if self.groups else line
-        # Before Moodle 4.1, each member has a folder named for both the group and themselves.
-        is_same = name_key(name) in {*name_keys(known), name_key(f"{line.group} {known}")}
-        return line if is_same else None
+        """The number in a group's folder is the group's, and may be some participant's too.
+
+        So the name must agree, unless most names show that a student has only changed theirs.
+        """
+        is_theirs = self.trusts_numbers or self.has_name(participant, name)
+        return self.participants.get(participant) if is_theirs else None
 
     def group_lines(self, name: str) -> list[Line]:
         lines = self.groups.get(name_key(name) or name, [])

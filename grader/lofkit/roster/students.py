@@ -25,6 +25,13 @@ class Student:
     on_roster: bool = True
 
     @property
+    def first_and_last_name(self) -> tuple[str, str]:
+        last, comma, first = self.name.partition(", ")
+        if not comma:
+            first, _, last = self.name.rpartition(" ")
+        return first, last
+
+    @property
     def ids(self) -> set[str]:
         return {fold(id) for id in (self.id, self.email, self.lms_user_id, *self.other_ids) if id}
 

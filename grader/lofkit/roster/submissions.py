@@ -65,7 +65,9 @@ def by_authors(
 ) -> dict[str, Submission]:
     """Each submission with those whom the platform names, and the group that they are in."""
     groups = lab_groups(lab, roster)
-    group_names = {name_key(name): name for name in groups.values()}
+    spellings = defaultdict(set)
+    for name in groups.values():
+        spellings[name_key(name)].add(name)
     bearers = defaultdict(set)
     for folder, receipt in receipts.items():
         for author in receipt.authors_of(folder) if receipt else []:
@@ -75,8 +77,9 @@ def by_authors(
         receipt = stored or Receipt("plain", folder, folder)
         authors, platform = receipt.authors_of(folder), receipt.platform
         is_unexplained = platform == "Moodle" and not receipt.group and not authors[0].email
-        if is_unexplained and (group := group_names.get(name_key(receipt.name))):
-            return Submission(folder, stored, [], group)
+        named = spellings[name_key(receipt.name)]
+        if is_unexplained and len(named := named & {receipt.name} or named) == 1:
+            return Submission(folder, stored, [], min(named))
         students = []
         for author in authors:
             key = name_key(author.name)

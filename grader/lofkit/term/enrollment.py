@@ -102,9 +102,7 @@ def save(course: Course, roster: Roster, listed_before: set[str]) -> None:
 
 
 def details(student: Student, row: dict[str, str | None]) -> dict[str, str | None]:
-    last, comma, first = student.name.partition(", ")
-    if not comma:
-        first, _, last = student.name.rpartition(" ")
+    first, last = student.first_and_last_name
     fields = {"first_name": first, "last_name": last, "email": student.email}
     fields["lms_user_id"] = student.lms_user_id
     return {name: value or row.get(name) for name, value in fields.items()}

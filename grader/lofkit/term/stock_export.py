@@ -10,6 +10,7 @@ from lofkit.course import Course
 from lofkit.errors import UserError
 from lofkit.files import write_atomically
 from lofkit.roster.classlist import ClassList
+from lofkit.roster.students import Student
 from lofkit.term.export import to_csv
 from lofkit.term.grades import StudentGrade, course_grades
 from lofkit.term.warnings import warn
@@ -34,7 +35,7 @@ class Export(ExportPlugin):  # type: ignore[misc]
             grades = course_grades(people, labs)
         except UserError as error:
             raise SystemExit(str(error)) from None
-        emails = {student.id: student.email for student in people.students(labs)}
+        everyone = {student.id: student for student in people.students(labs)}
         students = {student.id: student for student in gradebook.students}
         rows: list[Row] = []
         for assignment in assignments:
@@ -42,7 +43,7 @@ class Export(ExportPlugin):  # type: ignore[misc]
             if assignment.name in grades:
                 self.warn_of(assignment.name, grades[assignment.name])
                 found = [
-                    lab_row(g, students.get(g.id), works.get(g.submission), emails[g.id])
+                    lab_row(g, students.get(g.id), works.get(g.submission), everyone[g.id])
                     for g in grades[assignment.name]
                 ]
             else:
@@ -68,12 +69,14 @@ def is_wanted(name: str, chosen: list[object]) -> bool:
     return not chosen or name in map(str, chosen)
 
 
-def lab_row(grade: StudentGrade, student: Any, work: Any, email: str) -> Row:
+def lab_row(grade: StudentGrade, stored: Any, work: Any, student: Student) -> Row:
+    """`stored` and `work` are the gradebook's rows, if there are any."""
+    first, last = student.first_and_last_name
+    if stored and (stored.first_name or stored.last_name):
+        first, last = stored.first_name, stored.last_name
     scores: Row = [float(grade.earned), grade.late_penalty, grade.score or 0.0]
-    has_name = student and (student.last_name or student.first_name)
-    name = [student.last_name, student.first_name] if has_name else [grade.name, None]
     scores = [None] * 3 if grade.status == "ungraded" else scores
-    return [work and work.timestamp, grade.id, *name, email, *scores]
+    return [work and work.timestamp, grade.id, last, first, student.email, *scores]
 
 
 def stock_row(student: Any, work: Any) -> Row:

@@ -57,7 +57,9 @@ def canvas_rows(sheet: Sheet, people: ClassList) -> Rows:
 
 def moodle_rows(sheet: Sheet, people: ClassList, lab: Lab) -> Rows:
     """Empty for another assignment's worksheet, in which the participants have other numbers."""
-    worksheet, found, seen = Worksheet(sheet), {}, set()
+    authors = list(platform_authors(people, lab, "Moodle"))
+    worksheet = Worksheet(sheet, [(author.platform_id, author.name) for author, _ in authors])
+    found, seen = {}, set()
     receipts = [(each, each.receipt) for each in people.submissions(lab).values() if each.receipt]
     is_from_moodle = any(receipt.platform == "Moodle" for _, receipt in receipts)
     groups: Rows = {}
@@ -65,7 +67,7 @@ def moodle_rows(sheet: Sheet, people: ClassList, lab: Lab) -> Rows:
         if receipt.platform == "Moodle" and not receipt.group:
             members = [student.id for student in each.students]
             groups |= dict.fromkeys(worksheet.group_lines(receipt.name), members)
-    for author, id in platform_authors(people, lab, "Moodle"):
+    for author, id in authors:
         seen.add(id)
         if line := worksheet.own_line(author.platform_id, author.name):
             found[line] = [id]
