@@ -25,7 +25,11 @@
 # - say what happens when several points are equally far away, and why;
 # - explain why a *relative* density finds outliers that a plain density misses.
 #
-# Allow about 90 minutes. The automatic checks give 32 points, and two written answers give 8.
+# **Time.** The *core*, up to step 7, is meant for one class meeting: an estimated 80 minutes. The
+# rest, from step 8 on, is for home: an estimated 30 minutes. Both count.
+#
+# The automatic checks give 32 points, and the written answers give
+# 8.
 
 # %% [markdown]
 # ## How this lab works
@@ -48,8 +52,9 @@
 #   list in place of an array. Keep the points in their given order.
 # - Numbers must agree with ours to 9 significant digits. So do not round, and do not add a small
 #   epsilon "to be safe": no case in this lab makes a right answer divide by zero.
-# - A function may use its arguments, the setup cell and your earlier functions. Put any helper or
-#   import inside the function. One call may take 3 seconds, which is plenty.
+# - A function may use the setup cell and your earlier functions. Helpers and imports may stand in
+#   any cell, and you may use any installed library, unless a step says otherwise. One call may take
+#   3 seconds, which is plenty.
 
 # %%
 import lofcheck
@@ -75,18 +80,21 @@ NAMES = list("ABCDEFG")
 #
 # $$d(p, o) = |p_1 - o_1| + |p_2 - o_2| + \dots$$
 #
-# From A = (3, 2) to C = (4.7, 4.1) that is $1.7 + 2.1 = 3.8$. All of A's distances, nearest first:
+# From A = (3, 2) to C = (4.7, 4.1) that is $1.7 + 2.1 = 3.8$.
+# All of A's distances, nearest first:
 #
 # | to | C | D | F | E | B | G |
 # |---|---|---|---|---|---|---|
-# | from A | **3.8** | **5.1** | 6.4 | 8.2 | 10.5 | 14.3 |
+# | from A | 3.8 | 5.1 | 6.4 | 8.2 | 10.5 | 14.3 |
 #
-# **2. The k-distance** of $p$ is the distance to its $k$-th nearest *other* point. For A it is 5.1.
+# **2. The k-distance** of $p$ is the distance to its $k$-th nearest *other* point. For A it is
+# 5.1.
 #
 # **3. The neighborhood** $N(p)$ holds every other point within that distance, the boundary
-# included. So $N(A) = \{C, D\}$. With Manhattan distances, the boundary is a diamond.
+# included. So $N(A) = \{C, D\}$. With Manhattan distances, the boundary is a
+# diamond.
 #
-# (In the notebook, a picture: A's diamond holds C and D. D's small one holds C and F.)
+# (In the notebook, a picture: A's boundary holds C and D. D's holds C and F.)
 #
 # Being a neighbor is not mutual: D is a neighbor of A, but A is no neighbor of D.
 #
@@ -95,15 +103,19 @@ NAMES = list("ABCDEFG")
 # **5. The density** is one over the mean distance to the neighbors. Close neighbors make it high.
 #
 # $$\text{density}(p) = \left( \frac{1}{|N(p)|} \sum_{o \in N(p)} d(p, o) \right)^{-1}
-# \qquad \text{density}(A) = \left( \frac{3.8 + 5.1}{2} \right)^{-1} \approx 0.225$$
+# \qquad \text{density}(A) =
+# \left( \frac{ 3.8 + 5.1 }{2} \right)^{-1}
+# \approx 0.225$$
 #
 # **6. The average relative density** (ARD) compares that with the mean density of the neighbors.
 # The same steps give C a density of 0.513 and D one of 0.769.
 #
 # $$\text{ARD}(p) = \frac{\text{density}(p)}{\frac{1}{|N(p)|} \sum_{o \in N(p)} \text{density}(o)}
-# \qquad \text{ARD}(A) \approx \frac{0.225}{(0.513 + 0.769) / 2} \approx 0.351$$
+# \qquad \text{ARD}(A) \approx
+# \frac{ 0.225 }{(0.513 + 0.769) / 2}
+# \approx 0.351$$
 #
-# An ARD near 1 says "as crowded as my neighbors". A is only about a third as crowded as they are.
+# An ARD near 1 says "as crowded as my neighbors". A is less than half as crowded as they are.
 #
 # **7. An outlier** is a point whose ARD is strictly below a threshold of your choice, here 0.5.
 #
@@ -124,7 +136,8 @@ NAMES = list("ABCDEFG")
 # Every cardinal above is 2, so why count at all? Because several points can lie exactly at the
 # k-distance, and then **all of them are neighbors**. The cardinal is at least $k$, and may be more.
 #
-# (In the notebook, a picture: P has four neighbors: one at distance 1, and three tied at 2.)
+# (In the notebook, a picture: P has four neighbors: one at distance 1, and three tied
+# at 2.)
 #
 # A point is never its own neighbor. But a *duplicate*, another row with the same coordinates, is
 # another point: it is a neighbor at distance 0, and it counts toward $k$.
@@ -132,8 +145,9 @@ NAMES = list("ABCDEFG")
 # ### If you compare with R
 #
 # OutliersLearn's `lof(data, K, threshold, tutorialMode)` counts the point itself, so its capital
-# `K` is our $k + 1$. The table above is its example with `K = 3`. In this course, $k$ always counts
-# other points only.
+# `K` is our $k + 1$. In this course, $k$ always counts other points only.
+# The table above is its example with `K = 3`.
+#
 
 # %% [markdown]
 # ## Your turn, on paper
@@ -142,26 +156,27 @@ NAMES = list("ABCDEFG")
 
 # %%
 if __name__ == "__main__":
-    pd.DataFrame(lofcheck.my_data("by_hand", "your id"), index=list("ABCDE"), columns=["x", "y"])
+    print(pd.DataFrame(lofcheck.my_data("by_hand", "your id"), list("ABCDE"), ["x", "y"]))
 
 
 # %% [markdown]
-# With $k = 2$ and Manhattan distances, make a table like the one for the seven points. Watch for a
-# tie. Then let `by_hand` return your id, spelled as above, and your results for A to E:
+# With $k = 2$ and Manhattan distances, make a table like the one for the seven points.
+# Watch for a tie. Then let `by_hand` return your id and your results for A to E, with a number in
+# place of each `...`:
 #
 # ```python
 # return {
 #     "id": "your id",
-#     "cardinals": [_, _, _, _, _],
-#     "densities": [_, _, _, _, _],
-#     "ards": [_, _, _, _, _],
+#     "cardinals": [..., ..., ..., ..., ...],
+#     "densities": [..., ..., ..., ..., ...],
+#     "ards": [..., ..., ..., ..., ...],
 # }
 # ```
 #
 # Write fractions, such as `5/9`, or decimals rounded to three places. A list earns its points if
 # all of it is right, or follows correctly from your own list before it. The check below sees only
-# the form of this answer; the values are marked when you hand in. Use your own id: two submissions
-# with the same one go to the instructor for review.
+# the form of this answer; the values are marked when you hand in. Use your own id, the one on your
+# course's class list: work under another's id goes to the instructor for review.
 
 # %%
 def by_hand() -> dict[str, object]:
@@ -174,11 +189,12 @@ def by_hand() -> dict[str, object]:
 # ## Step 1: distances
 #
 # Now teach the computer. `points` has one row for each of $n$ points, and any number of columns,
-# from one upward. Return the table of all Manhattan distances, with zeros on its diagonal.
+# from one upward. Return the table of all Manhattan distances, with zeros on its
+# diagonal.
 
 # %%
 def distance_matrix(points: np.ndarray) -> np.ndarray:
-    """Entry [i, j] is the sum over all columns of |point i - point j|.
+    """Entry [i, j] is the distance between point i and point j, over all columns.
 
     points (n, columns) -> distances (n, n)
     """
@@ -251,14 +267,14 @@ def cardinals(neighbors: np.ndarray) -> np.ndarray:
 
 
 # %% [markdown]
-# **Question 1 (4 points).** Four points lie on a line, at 0, 2, 4 and 5, and $k = 1$. A classmate
+# **Question 1.** Four points lie on a line, at 0, 2, 4 and 5, and $k = 1$. A classmate
 # finds ties a nuisance: "I keep exactly $k$ neighbors. In a tie, I take the row that comes first."
 #
 # Work out the ARD of the point at 2 under your classmate's rule, once with the rows in the order
 # 0, 2, 4, 5 and once in the order 5, 4, 2, 0. Then work it out under our rule. Use the results, and
 # a threshold of 0.6, to explain in two or three sentences why we keep all tied points.
 #
-# *Rubric: the two ARDs under the classmate's rule (2), the ARD under ours (1), the argument (1).*
+# *Rubric: the classmate's ARD in the first order (1); the classmate's ARD in the second order (1); the ARD under our rule (1); the argument (1). In all, 4 points.*
 
 # %% [markdown] question="why_ties"
 # YOUR ANSWER HERE
@@ -314,11 +330,17 @@ def flag_outliers(ards: np.ndarray, threshold: float) -> np.ndarray:
 
 
 # %% [markdown]
+# ---
+#
+# **The core ends here.** The rest of this lab is for home.
+
+# %% [markdown]
 # ## Step 8: the picture
 #
-# Draw a marker for every point on the matplotlib axes `ax`, with the first column across and the
-# second upward. There are at least two columns; ignore any others. Give all unflagged points one
-# color, and the flagged ones another. There may be no flagged point at all.
+# Draw a marker for every point on the matplotlib axes `ax`, as `ax.scatter` does and `plt.scatter`
+# does not. The first column runs across and the second upward. There are at least two columns;
+# ignore any others. Give all unflagged points one color, and the flagged ones another. There may be
+# no flagged point at all.
 #
 # Only places and colors are marked. Your readers will thank you for a legend, and for a second
 # marker shape, since not everyone can tell colors apart.
@@ -391,16 +413,16 @@ if __name__ == "__main__":
         plt.show()
 
 # %% [markdown]
-# **Question 2 (4 points).** With $k = 3$, P has a density of 0.421 and an ARD of 0.232, while Q
-# has a density of 0.25 and an ARD of 1.000. Answer each part in one to three sentences.
+# **Question 2.** With $k = 3$, P has a density of 0.421 and an ARD of
+# 0.232, while Q has a density of 0.250 and an ARD of
+# 1.000. Answer each part in one to three sentences, with reasons.
 #
 # 1. Why does no cutoff on the density flag P alone? And why is P's ARD so much lower than Q's,
 #    although P is the denser of the two?
 # 2. The coordinates were in kilometers, and someone converts them all to meters. What happens to
 #    the densities, and what to the ARDs? Argue from the formulas.
 #
-# *Rubric: the density cutoff (1), the two ARDs (1), the new densities (1), the new ARDs (1).
-# Each point needs a reason.*
+# *Rubric: why no density cutoff works (1); why the two ARDs differ (1); the densities in meters, with a reason (1); the ARDs in meters, with a reason (1). In all, 4 points.*
 
 # %% [markdown] question="why_relative"
 # YOUR ANSWER HERE

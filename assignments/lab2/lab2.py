@@ -11,7 +11,7 @@
 # raw distances, so a few points that happen to fall very close together look enormously dense, and
 # their ordinary neighbors look like outliers beside them.
 #
-# The LOF of Breunig, Kriegel, Ng and Sander (2000) mends this with a single `max`. It is the LOF of
+# The LOF of Breunig, Kriegel, Ng and Sander (2000) fixes this with a single `max`. It is the LOF of
 # textbooks and libraries, and that `max` is the part that everyone finds puzzling at first. After
 # this lab you can
 #
@@ -19,7 +19,11 @@
 # - compute LOF on paper, in a spreadsheet and with NumPy;
 # - say what a score below, near or above 1 tells you, and what it does not.
 #
-# Allow about 90 minutes. The automatic checks give 26 points, and two written answers give 6.
+# **Time.** The *core*, up to step 5, is meant for one class meeting: an estimated 80 minutes. The
+# rest, from step 6 on, is for home: an estimated 35 minutes. Both count.
+#
+# The automatic checks give 26 points, and the written answers give
+# 6.
 #
 # The example 1, 2, 3, 9, and the idea of working it in a spreadsheet, come from the article
 # "The Machine Learning Advent Calendar Day 9: LOF in Excel".
@@ -47,8 +51,9 @@
 #   list in place of an array. Keep the points in their given order.
 # - Numbers must agree with ours to 9 significant digits. So do not round, and do not add a small
 #   epsilon "to be safe": no case in this lab makes a right answer divide by zero.
-# - A function may use its arguments, the setup cell and your earlier functions. Put any import
-#   inside the function. One call may take 3 seconds, which is plenty.
+# - A function may use the setup cell and your earlier functions. Helpers and imports may stand in
+#   any cell, and you may use any installed library, unless a step says otherwise. One call may take
+#   3 seconds, which is plenty.
 
 # %%
 import lofcheck
@@ -144,26 +149,27 @@ FOUR = np.array([[1.0], [2.0], [3.0], [9.0]])  # four rows, one column
 
 # %%
 if __name__ == "__main__":
-    pd.DataFrame(lofcheck.my_data("by_hand", "your id"), index=list("ABCDE"), columns=["x"])
+    print(pd.DataFrame(lofcheck.my_data("by_hand", "your id"), list("ABCDE"), ["x"]))
 
 
 # %% [markdown]
 # Draw them on a number line. With $k = 2$, make a table like the one for the four points, and watch
-# for a tie. Then let `by_hand` return your id and your results, in the order A to E:
+# for a tie. Then let `by_hand` return your id and your results, in the order A to E, with a number
+# in place of each `...`:
 #
 # ```python
 # return {
 #     "id": "your id",
-#     "k_distances": [_, _, _, _, _],
-#     "lrds": [_, _, _, _, _],
-#     "scores": [_, _, _, _, _],
+#     "k_distances": [..., ..., ..., ..., ...],
+#     "lrds": [..., ..., ..., ..., ...],
+#     "scores": [..., ..., ..., ..., ...],
 # }
 # ```
 #
 # Write fractions, such as `5/9`, or decimals rounded to three places. A list earns its points if
 # all of it is right, or follows correctly from your own list before it. The check below sees only
-# the form of this answer; the values are marked when you hand in. Use your own id: two submissions
-# with the same one go to the instructor for review.
+# the form of this answer; the values are marked when you hand in. Use your own id, the one on your
+# course's class list: work under another's id goes to the instructor for review.
 
 # %%
 def by_hand() -> dict[str, object]:
@@ -173,7 +179,7 @@ def by_hand() -> dict[str, object]:
 
 
 # %% [markdown]
-# **Question 1 (3 points).** Work on paper, with $k = 2$, and type your answers below.
+# **Question 1.** Work on paper, with $k = 2$, and type your answers below.
 #
 # 1. A classmate uses the wrong fence, and computes $\max(\text{k-distance}(p), d(p, o))$. What does
 #    the mean reach of $p$ then come to, on any dataset, and why?
@@ -181,7 +187,7 @@ def by_hand() -> dict[str, object]:
 #    Work out the LOF of the point 2.
 # 3. The point 2 has the same neighbors as before, at the same distances. Why has its score changed?
 #
-# *Rubric: the mean reach, with a reason (1), the new score, with its working (1), the cause (1).*
+# *Rubric: the mean reach, with a reason (1); the new score, with its working (1); the cause (1). In all, 3 points.*
 
 # %% [markdown] question="whose_fence"
 # YOUR ANSWER HERE
@@ -295,18 +301,25 @@ def lof_scores(lrd: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
 
 
 # %% [markdown]
+# ---
+#
+# **The core ends here.** The rest of this lab is for home.
+
+# %% [markdown]
 # ## Step 6: all together
 #
 # Chain your functions, from points to scores. Two links are missing, and you already own them:
-# **copy `k_distances` and `neighborhoods` from your lab 1**, mended if need be. Paste them into
-# the cell below, into a new cell above it, or inside `lof`. Do not import them from another file,
-# because marking sees this one alone. If you do not have them, write them now:
+# **copy `k_distances` and `neighborhoods` from your lab 1**, fixed if need be. Paste them into
+# the cell below, into a new cell above it, or inside `lof`. Do not import them from lab 1, because
+# that is not handed in with this lab. If you do not have them, write them now:
 #
 # - `k_distances(distances, k)` returns `radii`, each point's distance to its $k$-th nearest other.
 # - `neighborhoods(distances, radii)` returns the mask `neighbors`, as in step 3.
 #
 # The same arrays now pass through several functions. If one of yours writes into its argument, the
 # next one sees the change. Let it work on a `.copy()`.
+#
+# **Write this one yourself.** This step may not call `sklearn.neighbors.LocalOutlierFactor`, under any name.
 
 # %%
 def lof(points: np.ndarray, k: int) -> np.ndarray:
@@ -352,7 +365,7 @@ if __name__ == "__main__":
 # %% [markdown]
 # The curves jump where a neighborhood changes.
 #
-# **Question 2 (3 points).** Answer each part in one to three sentences. The table for 1, 2, 3 and 9
+# **Question 2.** Answer each part in one to three sentences. The table for 1, 2, 3 and 9
 # has all that you need, even if your `lof` does not run yet.
 #
 # 1. Once $x$ is beyond 5, the scores of 1, 2 and 3 stop changing. Why?
@@ -360,7 +373,7 @@ if __name__ == "__main__":
 # 3. A colleague proposes: "A score of 1 is normal, so let us flag everything above 1." What does
 #    that rule do on the four points, and what would you advise?
 #
-# *Rubric: the reason (1), the formula, with its working (1), the effect and your advice (1).*
+# *Rubric: why the scores stop changing (1); the formula, with its working (1); the rule's effect, and your advice (1). In all, 3 points.*
 
 # %% [markdown] question="reading_scores"
 # YOUR ANSWER HERE

@@ -18,15 +18,19 @@
 # - refuse bad input with a message that helps;
 # - turn the description of a bug into a small input that exposes it.
 #
-# Allow about 90 minutes, and keep your notebooks from labs 1 and 2 open: you will reuse your own
-# code. The functions carry 38 points and the three written questions 10.
+# **Time.** The *core*, parts 1 and 2, is meant for one class meeting: an estimated 80 minutes. The
+# rest, parts 3 and 4, is for home: an estimated two hours. Both count.
+#
+# The automatic checks give 38 points, and the written answers give
+# 10.
 #
 # **How to work.** Fill in each function and run the check below it. `lofcheck.hint(f)` gives up
 # to three hints, and `lofcheck.example(f)` returns the arguments of the case that you get wrong.
-# Grading adds larger cases of the same kinds. It sees this notebook alone, so paste any helper
-# from an earlier lab into the answer cell that needs it, and do not import it. Arguments are
-# NumPy arrays, and `points` has one point in each row. Numbers must agree to 9 digits, so do not
-# round a score or add an epsilon. A call may take 3 seconds of processor time.
+# Grading adds larger cases of the same kinds. Keep labs 1 and 2 open, since you will reuse your own
+# code: paste it into this notebook, and do not import it. Helpers and imports may stand in any
+# cell, and you may use any installed library, unless a step says otherwise. Arguments are NumPy
+# arrays, and `points` has one point in each row. Numbers must agree to 9 digits, so do not round a
+# score or add an epsilon. A call may take 3 seconds of processor time.
 #
 # **Distance is Manhattan distance throughout this lab**, for LOF as well as ARD. As a reminder:
 #
@@ -116,7 +120,7 @@ if __name__ == "__main__":
 # distance is at most `radius + 1e-9`. Give three points on a line for which this invents a tie,
 # and three for which it still loses one, both with $k = 1$. Why can no fixed tolerance be right?
 #
-# *3 points: one for each example, and one for the reason.*
+# *Rubric: an example of an invented tie (1); an example of a lost tie (1); why no fixed tolerance is right (1). In all, 3 points.*
 
 # %% [markdown] question="why_no_tolerance"
 # YOUR ANSWER HERE
@@ -187,10 +191,15 @@ def robust_scores(lrd: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
 # $k = 20$, which of the two single sales gets the higher LOF, and why? Is that useful? Propose one
 # remedy, and say what it costs.
 #
-# *3 points: the ranking with its reason, a remedy that works, and its cost.*
+# *Rubric: the ranking, with its reason (1); a remedy that works (1); its cost (1). In all, 3 points.*
 
 # %% [markdown] question="beside_a_pile"
 # YOUR ANSWER HERE
+
+# %% [markdown]
+# ---
+#
+# **The core ends here.** The rest of this lab is for home.
 
 # %% [markdown]
 # ## 3. Input checks
@@ -224,35 +233,52 @@ def checked_points(points: np.ndarray, k: int) -> np.ndarray:
 # ## 4. Break other programs
 #
 # A bug report is only as good as its example. Each step below describes a program that has **one
-# fault and is otherwise right**. Return a small input that exposes it, in this form:
+# fault and is otherwise right**, and you return a small input that exposes it.
+#
+# Put your student id into the next cell and run it. It picks two numbers, P and Q, that are yours
+# for all five steps.
+
+# %%
+if __name__ == "__main__":
+    print(lofcheck.my_data("break_row_order", "your id"))
+
+
+# %% [markdown]
+# Each answer has this form, here for P = 120 and Q = 470:
 #
 # ```python
-# return {"points": [(0, 0), (4, 1), (2, 7)], "k": 1}
+# return {"id": "your id", "points": [(120, 0), (470, 1), (900, 7)], "k": 1}
 # ```
 #
-# Points on a line may be plain numbers, as in `"points": [0, 4, 7]`.
+# Points on a line may be plain numbers, as in `"points": [120, 470, 900]`. Use your own id, the one
+# on your course's class list: work under another's id goes to the instructor for review.
 #
 # **Rules for counterexamples**
 #
+# - Your first point has P as its first coordinate, and your second has Q. We call these points P
+#   and Q. You may change the unit, by multiplying both numbers by one power of ten.
+# - Q is a neighbor of P.
 # - Use at most 8 points with at most 3 columns, and a whole $k$ from 1 to $n - 1$.
 # - No point occurs more than $k$ times, so that every density is finite.
 # - Each coordinate is 0, or between `1e-15` and `1e15` in size. Ties are decided exactly.
 #
-# Except in step 9, there are two levels, each with its own points. Aim for the second:
+# The fault must show **at P**. Except in step 9, there are two levels, each with its own points.
+# Aim for the second:
 #
-# - **scores**: the fault changes some point's score by more than 0.01;
-# - **verdicts**: besides that, some point is an outlier one way and not the other. An outlier has
-#   LOF strictly above 1.5, or ARD strictly below 0.5.
+# - **scores**: the fault changes the score of P by more than 0.01;
+# - **verdicts**: besides that, P is an outlier one way and not the other. An outlier has LOF
+#   strictly above 1.5, or ARD strictly below 0.5.
 #
-# **Here `lofcheck` checks only the form of your answer.** The grader runs the faulty program when
+# **Here `lofcheck` checks only that you keep the rules.** The grader runs the faulty program when
 # you hand in. Convince yourself first: work on paper, or plant the fault in a copy of your own code
-# in a new cell. Three to five points are enough for every step.
+# in a new cell. Three to five points are enough for every step. It is easiest to find an example
+# with small numbers, and then to stretch and move it onto your P and Q.
 #
 # ### Step 6: `break_row_order`
 #
 # This program computes LOF from **exactly $k$** neighbors of each point. Of several tied points, it
 # keeps those in the earliest rows. (scikit-learn's `LocalOutlierFactor` also keeps exactly $k$, and
-# makes no promise about which.) Find points for which the LOF of one and the same point changes
+# makes no promise about which.) Find points for which the LOF of P changes
 # when the rows are given **in reverse order**.
 #
 # (In the notebook, a picture: Point B lies midway between A and C. With the rows in the order A, B, C the program keeps A, and
@@ -277,12 +303,14 @@ def break_row_order() -> dict[str, object]:
 # That looks harmless. Find points for which its LOF differs from the definition's. Your input must
 # have **no tie** at any $k$-distance (every cardinal is $k$), so that only the epsilon is to blame.
 #
-# If you have scikit-learn, try your answer on the real thing, with `points` of shape `(n, d)`:
+# If you have scikit-learn, try your answer on the real thing:
 #
 # ```python
 # from sklearn.neighbors import LocalOutlierFactor
 #
-# model = LocalOutlierFactor(n_neighbors=k, metric="manhattan")
+# answer = break_epsilon()
+# points = np.reshape(answer["points"], (len(answer["points"]), -1))
+# model = LocalOutlierFactor(n_neighbors=answer["k"], metric="manhattan")
 # print(-model.fit(points).negative_outlier_factor_)
 # ```
 
@@ -314,8 +342,8 @@ def break_columns() -> dict[str, object]:
 #
 # To find a cardinal, the package sorts the point's distances, goes to the $k$-th other point, and
 # **steps on while the next distance is the same**. It never asks whether there is a next distance,
-# and crashes when there is none. With $k = n - 1$ that is too easy. Make it crash with **at least
-# 5 points, and $k$ = 1 or 2**.
+# and crashes when there is none. With $k = n - 1$ that is too easy. Make it crash at P with
+# **at least 5 points, and $k$ = 1 or 2**.
 
 # %%
 def break_last_row() -> dict[str, object]:
@@ -345,7 +373,7 @@ def break_own_neighbor() -> dict[str, object]:
 # *input* whose effect on the scores you know in advance. For each, say what must happen to the
 # scores, which fault from part 4 it can reveal, and what the test data must be like to reveal it.
 #
-# *4 points: for each change, one for the property, and one for the fault with suitable data.*
+# *Rubric: one change, with its effect (1); a fault that it reveals, with suitable data (1); another change, with its effect (1); a fault that this one reveals, with suitable data (1). In all, 4 points.*
 
 # %% [markdown] question="without_a_reference"
 # YOUR ANSWER HERE
@@ -354,7 +382,7 @@ def break_own_neighbor() -> dict[str, object]:
 # ## Before you hand in
 #
 # Restart the kernel, run all cells, read the summary and save. For steps 6 to 10, the summary tells
-# you only that the form is right.
+# you only that your input keeps the rules.
 
 # %%
 if __name__ == "__main__":

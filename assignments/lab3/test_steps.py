@@ -17,10 +17,16 @@ STEPS = [
     "break_last_row",
     "break_own_neighbor",
 ]
+WHICH_FILE = (
+    "pytest checks the script lab3.py, and never the notebook. If you work in lab3.ipynb, "
+    "run its check cells or lofcheck.summary() there, and hand in the notebook."
+)
 
 
-@pytest.mark.parametrize("step", STEPS)
+@pytest.mark.parametrize("step", STEPS, ids=lambda step: f"{step} in lab3.py")
 def test_step(step):
     verdict = lofcheck.verdict(getattr(lab3, step))
+    if verdict.state == "not started":
+        pytest.fail(f"{verdict.text()}\n{WHICH_FILE}", pytrace=False)
     if verdict.state != "passed":
         pytest.fail(verdict.text(), pytrace=False)

@@ -23,7 +23,11 @@
 # The six numbers, and the lessons of parts 1 and 3, come from the article "The Machine Learning
 # Advent Calendar Day 9: LOF in Excel". `DATA.md` has the credit and license of each dataset.
 #
-# Allow about 90 minutes. The automatic checks give 40 points, and four written answers give 10.
+# **Time.** The *core*, parts 1 to 3, is meant for one class meeting: an estimated 80 minutes. The
+# rest, parts 4 to 7, is for home: an estimated two hours. Both count.
+#
+# The automatic checks give 40 points, and the written answers give
+# 10.
 #
 # **How to work.** Write each function, run its cell, then run the check below it.
 # `lofcheck.hint(f)` gives up to three hints, and `lofcheck.example(f)` returns the arguments of the
@@ -37,8 +41,9 @@
 # - Arrays arrive as NumPy arrays of finite numbers. Loops are welcome, and so are lists as results.
 # - Results must agree with ours to 9 significant digits, so do not round and do not add an epsilon.
 #   Two numbers tie only if they are exactly equal.
-# - A function may use its arguments, the next cell and your earlier functions. Put any helper or
-#   import inside the function. One call may take 3 seconds.
+# - A function may use the next cell and your earlier functions. Helpers and imports may stand in
+#   any cell, and you may use any installed library, unless a step says otherwise. One call may take
+#   3 seconds.
 
 # %%
 import lofcheck
@@ -88,6 +93,8 @@ if __name__ == "__main__":
 #
 # Rank 1 is the oddest. Tied points share the better rank, and the ranks after them are skipped: the
 # scores 5, 9, 5, 2 have the ranks 2, 1, 2, 4.
+#
+# **Write this one yourself.** This step may not call `scipy.stats.rankdata` and `pandas.Series.rank`, under any name.
 
 # %%
 def anomaly_ranks(scores: np.ndarray) -> np.ndarray:
@@ -115,7 +122,7 @@ if __name__ == "__main__":
 # **Question 1.** The point 7 has a *higher* LRD than 12, yet LOF finds it odder. Work out both LOF
 # scores, and explain the difference. Then say whether LOF is wrong here.
 #
-# *2 points: one for the scores and their cause, one for an argued verdict.*
+# *Rubric: both scores, with the cause of the difference (1); an argued verdict (1). In all, 2 points.*
 
 # %% [markdown] question="why_seven"
 # YOUR ANSWER HERE
@@ -199,7 +206,6 @@ if __name__ == "__main__":
         }
         print(pd.DataFrame(table, index=SIX.astype(int)).rename_axis(columns="point"))
 
-
 # %% [markdown]
 # Your formula and a thousand random trees put the six points in the same order. In it 7, the first
 # choice of LOF, comes fifth of six. More trees would not bring the forest any closer to LOF:
@@ -218,21 +224,35 @@ if __name__ == "__main__":
 #
 # The point 12 has not moved, and it has the same neighbors, 7 and 8. Yet it is now the outlier.
 #
-# Your turn. Find two numbers between -100 and 100. Each is added, on its own, to the original six
-# points, and classic LOF is computed on all seven with k = 2 and every tied neighbor kept.
-#
-# - `"rescue"` brings the LOF of 7 **below 0.95**.
-# - `"ripple"` changes the LOF of 7 by **more than 0.01**, although the new point is **not one of
-#   the neighbors of 7**.
-#
-# Reason from the neighbors and LRDs in part 1. Confirm on paper, or with your `lof` from lab 2,
-# which takes the points as one column: shape (7, 1). Whole numbers are enough. **The check sees
-# only the form of this answer**, and the two numbers are marked separately after you hand in. If
-# you find only one, enter any number for the other.
+# Your turn. Put your student id into the next cell and run it. It picks six points, A to F, that
+# lie much as these do, far along the line. Only the gaps between them matter.
 
 # %%
-def one_more_point() -> dict[str, float]:
-    """Your two numbers, in the form {"rescue": 50, "ripple": 50}."""
+if __name__ == "__main__":
+    print(pd.DataFrame(lofcheck.my_data("one_more_point", "your id"), list("ABCDEF"), ["x"]))
+
+
+# %% [markdown]
+# Find two numbers. Each is added, on its own, to your six points, and classic LOF is computed on
+# all seven with k = 2 and every tied neighbor kept.
+#
+# - `"rescue"` brings the LOF of D **below 0.95**.
+# - `"ripple"` changes the LOF of D by **more than 0.01**, although the new point is **not one of
+#   the neighbors of D**.
+#
+# ```python
+# return {"id": "your id", "rescue": ..., "ripple": ...}
+# ```
+#
+# Reason from the neighbors and LRDs, as in part 1. Confirm on paper, or with your `lof` from lab 2,
+# which takes the points as one column: shape (7, 1). Whole numbers are enough. **The check sees
+# only the form of this answer**, and the two numbers are marked separately after you hand in. If
+# you find only one, enter any number for the other. Use your own id, the one on your course's class
+# list: work under another's id goes to the instructor for review.
+
+# %%
+def one_more_point() -> dict[str, object]:
+    """Your id and your two numbers: "id", "rescue" and "ripple"."""
     # YOUR CODE HERE
     raise NotImplementedError()
 
@@ -240,12 +260,18 @@ def one_more_point() -> dict[str, float]:
 # %% [markdown]
 # **Question 2.** A colleague writes: "I fitted LOF to last year's transactions. I'll save the
 # model, delete the data, and score each new transaction as it arrives. Last year's scores are
-# final." Correct both parts of this plan. Use your ripple point, and trace its effect on 7.
+# final." Correct both parts of this plan. For the second, trace how adding 6, in the table
+# above, reaches the score of 12.
 #
-# *2 points: one for what scoring a new point needs, one for the traced effect.*
+# *Rubric: what scoring a new point needs (1); the traced effect (1). In all, 2 points.*
 
 # %% [markdown] question="no_model"
 # YOUR ANSWER HERE
+
+# %% [markdown]
+# ---
+#
+# **The core ends here.** The rest of this lab is for home.
 
 # %% [markdown]
 # ## 4. Keeping score
@@ -265,6 +291,8 @@ def one_more_point() -> dict[str, float]:
 # Outliers with the scores 9 and 4, against normal points with 1, 3, 4 and 6, have an AUC of
 # $6.5 / 8$. A perfect order earns 1, guessing earns 0.5 on average, and a detector that is exactly
 # backwards earns 0. `labels` is a Boolean array, true for the outliers, and always has both kinds.
+#
+# **Write this one yourself.** This step may not call `sklearn.metrics.roc_auc_score` and `sklearn.metrics.roc_curve`, under any name.
 
 # %%
 def roc_auc(scores: np.ndarray, labels: np.ndarray) -> float:
@@ -385,6 +413,8 @@ if __name__ == "__main__":
 # column** has no spread to divide by, and must become all zeros. A column whose values are tiny
 # but differ is not constant. The constant columns that are marked hold whole numbers, so rounding
 # leaves their $\sigma$ at exactly 0.
+#
+# **Write this one yourself.** This step may not call `sklearn.preprocessing.StandardScaler`, `sklearn.preprocessing.scale`, `scipy.stats.zscore` and `scipy.stats.zmap`, under any name.
 
 # %%
 def standardize(points: np.ndarray) -> np.ndarray:
@@ -416,7 +446,7 @@ if __name__ == "__main__":
 # failure. (b) Why is row 168 the oddest penguin in grams, and why does row 291 replace it after
 # standardizing?
 #
-# *2 points: one for both causes in (a), one for (b), with evidence from the tables.*
+# *Rubric: the cause at k = 2 (0.5); the cause at k = 160 (0.5); row 168, with evidence from the tables (0.5); row 291, with evidence from the tables (0.5). In all, 2 points.*
 
 # %% [markdown] question="k_and_units"
 # YOUR ANSWER HERE
@@ -500,12 +530,7 @@ if __name__ == "__main__":
 # heard that "LOF is the best outlier detector", and asks for your advice. Write a memo of at most
 # 250 words, for a reader who has not taken this course.
 #
-# *4 points, one for each of these:*
-#
-# - *a clear recommendation, with the k and the scaling if you recommend a detector that has them;*
-# - *evidence from this lab, with numbers, and what the 20 inspections would find;*
-# - *an answer to "LOF is the best" that says when LOF does win;*
-# - *two reasons why your numbers may not hold on next month's glass.*
+# *Rubric: a clear recommendation, with the k and the scaling if it has them (1); evidence from this lab, with numbers (0.5); what the 20 inspections would find (0.5); an answer to "LOF is the best" that says when LOF does win (1); two reasons why your numbers may not hold on next month's glass (1). In all, 4 points.*
 
 # %% [markdown] question="memo"
 # YOUR ANSWER HERE

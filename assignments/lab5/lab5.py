@@ -18,12 +18,17 @@
 # - store neighborhoods of different sizes in one flat array, and compute with it;
 # - measure how time and memory grow with the data.
 #
-# Allow about 90 minutes. You need the ideas of lab 2 but none of its code, and the package SciPy.
-# The functions carry 40 points and the three written questions 10.
+# **Time.** The *core*, parts 1 to 3, is meant for one class meeting: an estimated 70 minutes. The
+# rest, parts 4 and 5, is for home: an estimated 75 minutes. Both count.
+#
+# The automatic checks give 40 points, and the written answers give
+# 10.
 #
 # **How to work.** Fill in each function and run the check below it. `lofcheck.hint(f)` gives up
 # to three hints, and `lofcheck.example(f)` returns the arguments of the case that you get wrong.
-# Each function is marked on its own, with correct inputs, and may use the setup cell below.
+# Each function is marked on its own, with correct inputs, and may use the setup cell below. Helpers
+# and imports may stand in any cell, and you may use any installed library, unless a step says
+# otherwise. You need SciPy, and the ideas of lab 2 but none of its code.
 #
 # **The rules**
 #
@@ -32,14 +37,11 @@
 # - $k$ is from 1 to $n - 1$, and never counts the point itself. All tied points are neighbors. A
 #   copy of a point is another point, and no point occurs more than $k$ times.
 # - Numbers must agree to 9 digits, so do not round or add an epsilon.
-# - Each step is graded on small cases and on a **city** of about 5,000 points with $k = 4$. There,
-#   a call may hold at most **20 MB** at once.
-# - Speed earns no marks. A call may take 15 seconds of processor time, and on the city a minute.
-#   That is ample for Python loops over the points or their neighbors, though not for one over all
-#   25 million distances.
-#
-# **`lofcheck` cannot see a memory problem**, because its own city has only 24 points. So after each
-# check, a cell calls `rehearse`, which runs your function at full size and reports its memory.
+# - Each step is graded on small cases and on a **city** of about 5,000 points, which the check
+#   tries too. There, a call may hold at most **20 MB** at once.
+# - Speed earns no marks. A call may take 3 seconds of processor time,
+#   and on the city 12. That is ample for Python loops
+#   over the points or their neighbors, though not for one over all 25 million distances.
 
 # %%
 import time
@@ -60,7 +62,7 @@ def city(n: int) -> np.ndarray:
     return rng.permutation(np.unique(np.rint(rng.normal(size=(n, 2)) * spread), axis=0))
 
 
-def rehearse(function: Callable[..., object], *arguments: object) -> None:
+def report_memory(function: Callable[..., object], *arguments: object) -> None:
     """Call a function, and report the most memory that it held at once."""
     tracemalloc.start()
     try:
@@ -68,7 +70,7 @@ def rehearse(function: Callable[..., object], *arguments: object) -> None:
         peak = tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
-    print(f"Peak memory: {peak:.1f} MB, {'within' if peak <= 20 else 'OVER'} the limit of 20 MB.")
+    print(f"Peak memory: {peak:.1f} MB.")
 
 
 # %% [markdown]
@@ -80,12 +82,12 @@ def rehearse(function: Callable[..., object], *arguments: object) -> None:
 
 # %%
 if __name__ == "__main__":
-    rehearse(np.zeros, (5000, 5000), float)
-    rehearse(np.zeros, (5000, 5000), bool)
+    report_memory(np.zeros, (5000, 5000), float)
+    report_memory(np.zeros, (5000, 5000), bool)
 
 # %% [markdown]
 # LOF looks at about $k$ distances for each point, and we computed $n$. So there are two things to
-# mend: **finding** the neighbors without measuring every distance, and **storing** only them.
+# fix: **finding** the neighbors without measuring every distance, and **storing** only them.
 #
 # ## 2. Finding neighbors with a k-d tree
 #
@@ -132,12 +134,6 @@ def tree_radii(points: np.ndarray, k: int) -> np.ndarray:
     raise NotImplementedError()
 
 
-# %%
-if __name__ == "__main__":
-    if lofcheck.ready(tree_radii):
-        rehearse(tree_radii, city(5000), 4)
-
-
 # %% [markdown]
 # ## 3. Storing neighborhoods flat
 #
@@ -170,7 +166,6 @@ if __name__ == "__main__":
     if lofcheck.ready(tree_radii, neighbor_pairs):
         corners = city(5000)
         radii = np.asarray(tree_radii(corners, 4))
-        rehearse(neighbor_pairs, corners, radii)
         pairs = np.asarray(neighbor_pairs(corners, radii), dtype=int)
         sizes = pd.Series(pairs[:, 0]).value_counts()
         print(f"{len(pairs):,} pairs. {(sizes > 4).mean():.0%} of the points have a tie,", end=" ")
@@ -182,10 +177,15 @@ if __name__ == "__main__":
 # With $k = 4$, about how many pairs are there, and how many bytes at 16 for each pair? How could
 # you get the same neighborhoods in far less memory?
 #
-# *3 points: the number of pairs with its reason, the memory, and a remedy that keeps every tie.*
+# *Rubric: the number of pairs, with its reason (1); the memory (1); a remedy that keeps every tie (1). In all, 3 points.*
 
 # %% [markdown] question="airport_pairs"
 # YOUR ANSWER HERE
+
+# %% [markdown]
+# ---
+#
+# **The core ends here.** The rest of this lab is for home.
 
 # %% [markdown]
 # ## 4. Computing with pairs
@@ -214,12 +214,6 @@ def pair_reach(points: np.ndarray, radii: np.ndarray, pairs: np.ndarray) -> np.n
     raise NotImplementedError()
 
 
-# %%
-if __name__ == "__main__":
-    if lofcheck.ready(tree_radii, neighbor_pairs, pair_reach):
-        rehearse(pair_reach, corners, radii, pairs)
-
-
 # %% [markdown]
 # ### Step 4: `owner_means`
 #
@@ -234,12 +228,6 @@ def owner_means(pairs: np.ndarray, values: np.ndarray) -> np.ndarray:
     raise NotImplementedError()
 
 
-# %%
-if __name__ == "__main__":
-    if lofcheck.ready(tree_radii, neighbor_pairs, owner_means):
-        rehearse(owner_means, pairs, np.ones(len(pairs)))
-
-
 # %% [markdown]
 # ### Step 5: `lof_at_scale`
 #
@@ -247,6 +235,8 @@ if __name__ == "__main__":
 #
 # $$\text{LRD}(p) = \frac{1}{\text{mean of reach}(p, o) \text{ over } N(p)} \qquad
 # \text{LOF}(p) = \frac{\text{mean of LRD}(o) \text{ over } N(p)}{\text{LRD}(p)}$$
+#
+# **Write this one yourself.** This step may not call `sklearn.neighbors.LocalOutlierFactor`, under any name.
 
 # %%
 def lof_at_scale(points: np.ndarray, k: int) -> np.ndarray:
@@ -254,11 +244,6 @@ def lof_at_scale(points: np.ndarray, k: int) -> np.ndarray:
     # YOUR CODE HERE
     raise NotImplementedError()
 
-
-# %%
-if __name__ == "__main__":
-    if lofcheck.ready(lof_at_scale):
-        rehearse(lof_at_scale, city(5000), 4)
 
 # %% [markdown]
 # ## 5. Look at what you built
@@ -299,7 +284,7 @@ if __name__ == "__main__":
 # compute its distances to all the others, keep the neighbors, and forget the rest. How do the
 # memory and the time of that method grow with $n$?
 #
-# *3 points: an estimate that follows from your plot, the colleague's memory, and their time.*
+# *Rubric: an estimate that follows from your plot (1); the colleague's memory (1); the colleague's time (1). In all, 3 points.*
 
 # %% [markdown] question="ten_million"
 # YOUR ANSWER HERE
@@ -329,7 +314,7 @@ if __name__ == "__main__":
 # happens to the time. What does the same column suggest about the LOF *scores* of such data,
 # however fast they are computed? Name one thing that you would do with a table of 200 columns.
 #
-# *4 points: two for the time, one for the scores, and one for a remedy with its reason.*
+# *Rubric: what the last figure says of the distances (1); what follows for the search and its time (1); the effect on the scores (1); a remedy, with its reason (1). In all, 4 points.*
 
 # %% [markdown] question="many_columns"
 # YOUR ANSWER HERE
@@ -337,8 +322,7 @@ if __name__ == "__main__":
 # %% [markdown]
 # ## Before you hand in
 #
-# Restart the kernel and run all cells. Read the summary, make sure that each `rehearse` of one of
-# your functions says "within the limit", and save.
+# Restart the kernel, run all cells, read the summary and save.
 
 # %%
 if __name__ == "__main__":
