@@ -104,7 +104,7 @@ class SubmissionGrader:
         dependencies = Dependencies(work.statements if student.lost else [])
         marks: dict[str, StepMark] = {}
         found: list[Concern] = []
-        programs = self.remark(student, verdicts, sandbox, dependencies)
+        programs = self.retry_lost_steps(student, verdicts, sandbox, dependencies)
         meter = Meter(self.server.limits, self.server.scratch)
         for program, names in programs.items():
             # A new worker has seen no hidden case, so nothing that it says can reveal one.
@@ -125,7 +125,7 @@ class SubmissionGrader:
             claims=student.claims,
         )
 
-    def remark(
+    def retry_lost_steps(
         self, student: Student, verdicts: Verdicts, whole: Sandbox, dependencies: Dependencies
     ) -> dict[Program, list[str]]:
         """Give each lost step its best verdicts: as at its check, at the end, or without scratch.

@@ -1,1 +1,1 @@
-"""Step 4 of a submission: one result feeds the notebook and the gradebook."""
+"""Storing results: as files, in the graded notebook and in the gradebook."""
