@@ -35,6 +35,8 @@ def root(tmp_path_factory):
     one, three = use_confinement(course, best_confinement()).labs()
     by_hand = personal_answers(one, "s1234567")["by_hand"].replace("[0.", "[1.", 1)
     wrong = {step: answers[0][0] for step, answers in answers_lab3.WRONG.items()}
+    wrong |= personal_answers(three, "s1234567")
+    wrong["break_row_order"] = wrong["break_epsilon"].replace("epsilon", "row_order")
     for lab, cells in ((one, {"by_hand": by_hand, "why_ties": WIDE}), (three, wrong)):
         write_atomically(lab.submitted("sample-wrong") / lab.notebook, notebook_with(lab, cells))
         for number in range(20):
@@ -67,6 +69,8 @@ def test_on_a_phone_the_marks_show_and_tables_stay_in_line(page, root):
     tables = page.locator('[style*="monospace"]')
     spacing = tables.evaluate_all("(all) => all.map((each) => getComputedStyle(each).whiteSpace)")
     assert set(spacing) == {"pre"}
+    rows = tables.filter(has_text="reversed").inner_text().splitlines()
+    assert [row.split()[0] for row in rows] == ["forward", "reversed", "definition"]
 
 
 def test_by_hand_shows_the_students_points_and_the_working(page, root):

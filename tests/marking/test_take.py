@@ -161,7 +161,7 @@ def respelled(text, separator=",", order=list, head=lambda name: name):
     ("resave", "encoding"),
     [
         (lambda text: respelled(text, ";").replace("-0.5", "-0,5"), "cp1252"),
-        (lambda text: respelled(text, "\t"), "utf-16"),
+        (lambda text: respelled(text, "\t").replace("-0.5", "-5.00E-01"), "utf-16"),
         (lambda text: respelled(text, order=reversed, head=str.title), "utf-8"),
         (lambda text: f"My marks\n\n{text},,,\n\n", "utf-8"),
     ],

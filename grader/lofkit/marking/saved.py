@@ -28,7 +28,7 @@ COLUMNS = (
     "answer",
 )
 HEADINGS = set(map(heading, COLUMNS))
-NUMBER = re.compile(r"[-+]?(\d{1,9}([.,]\d*)?|[.,]\d+)", re.ASCII)
+NUMBER = re.compile(r"[-+]?(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?", re.ASCII)
 CLOCK = re.compile(r"[tT]\d{1,15}", re.ASCII)
 YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False, "": False}
 

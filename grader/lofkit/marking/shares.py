@@ -8,7 +8,7 @@ from lofkit.errors import UserError
 from lofkit.marking.answers import Answer
 
 LECTURER, PASSED = "lecturer", "passed"
-NAME = re.compile(r"[^\W\d_][\w .'-]{0,39}")
+NAME = re.compile(r'[^\W\d_][^\\/:*?"<>|\0-\x1f]{0,39}')  # it names a file on any system
 SLACK = 0.1  # of a share, given up to keep a question with one marker
 
 
