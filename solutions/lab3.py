@@ -228,7 +228,7 @@ def robust_scores(lrd: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
 
 # %% [markdown]
 # **Question 2.** A shop records the price of each sale. It has 500 sales at exactly 9.99, one at
-# 10.00, one at 950.00, and many at prices from 20 to 60, none of those more than 3 times. With
+# 10.00, one at 950.00, and hundreds at prices from 20 to 60, none more than 3 times. With
 # $k = 20$, which of the two single sales gets the higher LOF, and why? Is that useful? Propose one
 # remedy, and say what it costs.
 
@@ -308,7 +308,7 @@ def checked_points(points: np.ndarray, k: int) -> np.ndarray:
 # for all five steps.
 
 # %%
-print(lofcheck.my_data("break_row_order", "your id"))
+print(lofcheck.my_data("break_row_order", "your id") or "")
 
 # %% [markdown]
 # Each answer has this form, here for P = 120 and Q = 470:

@@ -160,7 +160,7 @@ def test_other_right_counterexamples(name, points, k):
         ("break_row_order", [470, 120, 900], 1, "start with your P = 120 and Q = 470"),
         ("break_row_order", [12, 470, 900], 1, "one power of ten"),
         ("break_row_order", [120, 470, 130], 1, "Q must be a neighbor of P"),
-        ("break_epsilon", [120e-14, 470e-14, 820e-14], 1, "your point 2 has one"),
+        ("break_epsilon", [120e-14, 470e-14, 820e-14], 1, "row 1 (from 0) has one"),
         ("break_last_row", [120, 470, -230], 1, "at least 5 points"),
         ("break_last_row", [120, 470, 500, 600, 700], 4, "k = 1 or 2"),
     ],

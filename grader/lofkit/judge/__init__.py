@@ -1,1 +1,1 @@
-"""Step 3 of a submission: pytest runs the hidden suite, in a trusted process."""
+"""Marking a submission: pytest runs the hidden suite, in a trusted process called a judge."""

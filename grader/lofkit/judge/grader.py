@@ -12,7 +12,7 @@ from lofkit.judge.feedback import FeedbackWriter
 from lofkit.judge.personal import SOLUTION_IDS, use_data
 from lofkit.judge.review import Concern, concerns, contradiction
 from lofkit.judge.student import Student
-from lofkit.judge.suite import Suite, SuiteFault, Verdicts
+from lofkit.judge.suite import Failures, Suite, SuiteFault
 from lofkit.lofcheck.exercise import Exercises
 from lofkit.read.copying import SolutionTraces
 from lofkit.read.dependencies import Dependencies, as_at_check, without_scratch
@@ -89,9 +89,9 @@ class SubmissionGrader:
             return replace(result, notes=[fault.note(self.lab)], fault=True)
 
     def judge(
-        self, work: Work, own_ids: frozenset[str] | None = None, blank: Result | None = None
+        self, work: Work, own_ids: frozenset[str] | None = None, base: Result | None = None
     ) -> Result:
-        """`blank`, with the marks, feedback and notes filled in."""
+        """Run and mark the work. `base` supplies the fields that do not come from that."""
         steps, history = self.template.steps, History()
         if any("my_data" in each.uses for each in work.statements):
             work = replace(work, personal=self.exercises.personal)
@@ -100,77 +100,77 @@ class SubmissionGrader:
             plots = {name: self.writer.showcase(sandbox, name) for name in started}
             seed = self.lab.course.settings.seed
             student = Student(sandbox, seed, work.started, own_ids=own_ids)
-            verdicts = self.suite.mark(student)
+            failures = self.suite.mark(student)
         dependencies = Dependencies(work.statements if student.lost else [])
         marks: dict[str, StepMark] = {}
         found: list[Concern] = []
-        programs = self.retry_lost_steps(student, verdicts, sandbox, dependencies)
+        programs = self.retry_lost_steps(student, failures, sandbox, dependencies)
         meter = Meter(self.server.limits, self.server.scratch)
         for program, names in programs.items():
             # A new worker has seen no hidden case, so nothing that it says can reveal one.
             with Sandbox(self.server, work, steps, history, program, meter) as fresh:
                 for name in names:
-                    marks[name] = self.step_mark(name, verdicts, plots, fresh)
-                    if any(verdicts[name].values()):
+                    marks[name] = self.step_mark(name, failures, plots, fresh)
+                    if any(failures[name].values()):
                         found += concerns(name, sandbox, dependencies)
                         found += self.contradictions(name, fresh)
         return replace(
-            blank or Result("", "", "", cells=work.cells),
+            base or Result("", "", "", cells=work.cells),
             steps=[marks[name] for name in steps],
             notes=list(
                 dict.fromkeys([*work.notes, *student.notes, *(c.for_instructor for c in found)])
             ),
             student_notes=[*work.notes, *dict.fromkeys(each.for_student for each in found)],
-            provisional=any(each.may_pass for each in found),
+            provisional=any(each.is_transient for each in found),
             claims=student.claims,
         )
 
     def retry_lost_steps(
-        self, student: Student, verdicts: Verdicts, whole: Sandbox, dependencies: Dependencies
+        self, student: Student, failures: Failures, first: Sandbox, dependencies: Dependencies
     ) -> dict[Program, list[str]]:
-        """Give each lost step its best verdicts: as at its check, at the end, or without scratch.
+        """Give each lost step its best result: as at its check, at the end, or without scratch.
 
-        Returns the steps by the statements on which their verdicts rest.
+        Returns the steps by the statements that gave their result.
         """
-        work, everything = whole.work, tuple(whole.work.statements)
-        lost = [name for name in whole.steps if name in student.lost & work.started]
+        work, everything = first.work, tuple(first.work.statements)
+        lost = [name for name in first.steps if name in student.lost & work.started]
         essentials = tuple(without_scratch(work, dependencies) or ()) if lost else ()
         retries = [(tuple(as_at_check(work, name, dependencies) or ()), [name]) for name in lost]
-        chosen = dict.fromkeys(whole.steps, everything)
+        chosen = dict.fromkeys(first.steps, everything)
         meter = Meter(self.server.limits, self.server.scratch)
         for program, names in [*retries, (essentials, lost)]:
             with (
-                Sandbox(self.server, work, whole.steps, whole.history, program, meter) as sandbox,
+                Sandbox(self.server, work, first.steps, first.history, program, meter) as sandbox,
                 contextlib.suppress(BudgetExceeded),
             ):
-                for name in (name for name in names if program and any(verdicts[name].values())):
+                for name in (name for name in names if program and any(failures[name].values())):
                     again = replace(student, caller=sandbox, lost=student.lost - {name})
                     new = self.suite.mark(again, only=name)
-                    gain = self.score(name, new) - self.score(name, verdicts)
+                    gain = self.score(name, new) - self.score(name, failures)
                     # On a tie, feedback should tell of what the student saw at the check.
                     if gain > 0 or (gain == 0 and program is not essentials):
-                        verdicts[name], chosen[name] = new[name], program
+                        failures[name], chosen[name] = new[name], program
         by_program = defaultdict(list)
         for name, program in chosen.items():
             by_program[program].append(name)
         return by_program
 
-    def score(self, name: str, verdicts: Verdicts) -> float:
+    def score(self, name: str, failures: Failures) -> float:
         points = self.suite.points(name)
-        return sum(points[group] for group, wrong in verdicts[name].items() if not wrong)
+        return sum(points[group] for group, wrong in failures[name].items() if not wrong)
 
     def step_mark(
         self,
         name: str,
-        verdicts: Verdicts,
+        failures: Failures,
         plots: dict[str, dict[str, str]],
         fresh: Sandbox,
     ) -> StepMark:
         points = self.suite.points(name)
         groups = [
-            GroupMark(each, points[each], not wrong) for each, wrong in verdicts[name].items()
+            GroupMark(each, points[each], not wrong) for each, wrong in failures[name].items()
         ]
-        feedback = self.writer.feedback(name, verdicts[name], plots.get(name, {}), fresh)
+        feedback = self.writer.feedback(name, failures[name], plots.get(name, {}), fresh)
         return StepMark(name, groups, feedback)
 
     def contradictions(self, name: str, fresh: Sandbox) -> list[Concern]:

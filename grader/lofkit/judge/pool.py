@@ -83,13 +83,13 @@ class Pool:
                 judge.give(self.waiting.popleft())
 
     def __iter__(self) -> Iterator[Result]:
-        patience = BUDGETS_PER_JOB * self.lab.course.settings.limits.total_wall_seconds + 120
+        timeout = BUDGETS_PER_JOB * self.lab.course.settings.limits.total_wall_seconds + 120
         while busy := [judge for judge in self.judges if judge.jobs]:
             ready = wait([judge.pipe for judge in busy], timeout=1)
             for judge in busy:
                 if judge.pipe in ready:
                     yield self.result_of(judge, judge.listen())
-                elif time.monotonic() - judge.last_heard > patience:
+                elif time.monotonic() - judge.last_heard > timeout:
                     yield self.result_of(judge, Crashed("the judge stopped answering"))
             self.supply()
 

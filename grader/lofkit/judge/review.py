@@ -19,11 +19,11 @@ MAX_PARSES = 3
 
 @dataclass(frozen=True)
 class Concern:
-    """With `may_pass`, grading again may help: the cause lies in the machine, not in the work."""
+    """If it `is_transient`, the cause lies in the machine, and grading again may help."""
 
     for_instructor: str
     for_student: str
-    may_pass: bool = False
+    is_transient: bool = False
 
 
 def concerns(step: str, sandbox: Sandbox, dependencies: Dependencies) -> Iterator[Concern]:
@@ -38,7 +38,7 @@ def concerns(step: str, sandbox: Sandbox, dependencies: Dependencies) -> Iterato
         yield Concern(
             f"The wall clock stopped {step}. If the machine was busy, grade again.",
             f"{step} gave no result in time. A busy grading machine can cause that.",
-            may_pass=True,
+            is_transient=True,
         )
     own = sandbox.errors[step]
     earlier = [error for each in needed for error in sandbox.errors[each]] if own else []
@@ -60,7 +60,7 @@ def error_concern(step: str, error: Raised) -> Concern:
     if error.kind != "ModuleNotFoundError":
         return Concern(cause, error.limit)
     advice = "Add the student's module to the submission, or install the library, and grade again."
-    return Concern(f"{cause} {advice}", error.limit, may_pass=True)
+    return Concern(f"{cause} {advice}", error.limit, is_transient=True)
 
 
 def is_newer_python(statement: Statement) -> bool:

@@ -26,7 +26,7 @@ UNUSED_PLUGINS = (
     *("terminal", "faulthandler", "stepwise", "unraisableexception", "threadexception"),
     *("junitxml", "doctest", "pastebin", "setuponly", "setupplan", "cacheprovider"),
 )
-Verdicts = dict[str, dict[str, Wrong | None]]
+Failures = dict[str, dict[str, Wrong | None]]
 
 
 class SuiteFault(Exception):
@@ -77,7 +77,7 @@ class GradedItem:
 
 
 class Suite:
-    """A pytest plugin that turns the outcome of each item into a verdict on its group."""
+    """A pytest plugin that turns the outcome of each item into a pass or a failure of its group."""
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
@@ -95,26 +95,26 @@ class Suite:
     def points(self, step: str) -> dict[str, float]:
         return {each.group: each.points for each in self.items if each.step.name == step}
 
-    def mark(self, student: Student, only: str = "") -> Verdicts:
+    def mark(self, student: Student, only: str = "") -> Failures:
         """For each step and group, why it failed, or None if it passed."""
         self.config.stash[STUDENT] = student
-        verdicts: Verdicts = {}
+        failures: Failures = {}
         chosen = [each for each in self.items if only in ("", each.step.name)]
         try:
             for each in chosen:
                 self.error = None
                 # With the module as the next item, its fixtures last until we tear them down.
                 self.config.hook.pytest_runtest_protocol(item=each.item, nextitem=each.item.parent)
-                verdict = self.verdict(each.item)
-                verdicts.setdefault(each.step.name, {})[each.group] = verdict
-                if verdict:
+                failure = self.failure(each.item)
+                failures.setdefault(each.step.name, {})[each.group] = failure
+                if failure:
                     student.lost.add(each.step.name)
         finally:  # Only session fixtures, which cannot use `student`, meet the next student.
             session = self.items[0].item.session
             session._setupstate.teardown_exact(session)  # type: ignore[arg-type]
-        return verdicts
+        return failures
 
-    def verdict(self, item: pytest.Function) -> Wrong | None:
+    def failure(self, item: pytest.Function) -> Wrong | None:
         error = self.error
         if error is None or isinstance(error, Wrong):
             return error

@@ -1,1 +1,1 @@
-"""Step 1 of a submission: from whatever was handed in to code and written answers."""
+"""From whatever was handed in to code and written answers."""

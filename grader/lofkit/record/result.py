@@ -45,7 +45,8 @@ class Result:
     `work` is a digest of what was handed in, and `grader` one of all else that marks hang on.
     `notes` are for the instructor, and `student_notes` say the same in words for the student.
     `fault` marks a failure of ours, and `provisional` a result that grading again may improve.
-    `duplicate_ids` are classmates with the same claim. `copied` is evidence that the work carries
+    `claims` hold what the work says of its author, such as the student id, and `duplicate_ids`
+    are classmates whose work says the same. `copied` is evidence that the work carries
     the lab's solution, or None if it was first graded before lofkit looked for any.
     """
 

@@ -1,1 +1,1 @@
-"""Step 2 of a submission: its code runs in a confined worker."""
+"""Running a student's code in a confined worker."""

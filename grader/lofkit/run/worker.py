@@ -30,6 +30,8 @@ from lofkit.lofcheck.runtime.perform import perform
 from lofkit.lofcheck.values import Opaque
 from lofkit.run.requests import Import, Load, Request
 
+COMMANDS = ("check", "example", "hint", "my_data", "ready", "summary", "verdict")
+
 
 class NoKit:
     """An import finder that hides the reference and the suites, even without confinement."""
@@ -45,7 +47,7 @@ class Inert(types.ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") and name != "__all__":
             raise AttributeError(name)
-        return ("check", "hint", "my_data", "summary") if name == "__all__" else nothing
+        return COMMANDS if name == "__all__" else nothing
 
 
 def nothing(*args: Any, **kwargs: Any) -> None:

@@ -95,7 +95,7 @@ def add_near_misses(step: Step, same_verdicts: Any, elsewhere: Any) -> None:
     step.mistake(
         "same-verdicts",
         "returns points on which the fault changes a score but no verdict",
-        "Which distance would carry the score of P across the threshold?",
+        "Which point could you move or add to carry the score of P across the threshold?",
         same_verdicts,
     )
     add_elsewhere(step, elsewhere)

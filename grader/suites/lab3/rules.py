@@ -44,9 +44,9 @@ def rules_without_ties(answer: dict[str, Any], own: Own) -> bool | str:
     if (broken := common_rules(answer, own)) is not True:
         return broken
     k = int(answer["k"])
-    for number, row in enumerate(map(sorted, exact_distances(rows_of(answer))), start=1):
+    for number, row in enumerate(map(sorted, exact_distances(rows_of(answer)))):
         if row[k] in row[k + 1 :]:
-            return f"This step allows no tie at a k-distance, and your point {number} has one."
+            return f"This step allows no tie at a k-distance, and row {number} (from 0) has one."
     return True
 
 
