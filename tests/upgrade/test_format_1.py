@@ -58,10 +58,13 @@ def test_edited_points_and_prose_merge_with_todays_labs(course):
     assert b"{{ points.automatic }}" in merge.files["solutions/lab1.py"]
 
 
-def cause_in_the_students_check(lab):
+def students_view(lab):
+    """The cause that the released checker gives for a crash, and one student's personal data."""
     code = "import lofcheck\ndef cardinals(n): return n.sum(axis=2)\n"
-    code += "print(lofcheck.verdict(cardinals).mistake)"
-    return subprocess.check_output([sys.executable, "-Bc", code], cwd=lab.release).strip()
+    code += (
+        "print(lofcheck.verdict(cardinals).mistake, lofcheck.my_data('by_hand', '101'), sep='|')"
+    )
+    return subprocess.check_output([sys.executable, "-Bc", code], cwd=lab.release).split(b"|")
 
 
 @pytest.mark.slow
@@ -69,7 +72,8 @@ def test_it_keeps_edits_and_hand_marks_and_gains_the_diagnoses(course, run):
     lab, root = course.lab("lab1"), course.root
     kit.write_files(root, edited(kit.read_files(root, *kit.MATERIAL)))
     marks, master = hand_marks(course), lab.master.read_bytes()
-    assert not cause_in_the_students_check(lab)
+    cause, data = students_view(lab)
+    assert not cause
 
     output = run(root, "lofkit", "upgrade", "--yes").stdout
     assert "It takes the kit's suite for distance_matrix" in output
@@ -80,4 +84,6 @@ def test_it_keeps_edits_and_hand_marks_and_gains_the_diagnoses(course, run):
     assert hand_marks(course) == marks != ({}, {})
     row = next(csv.DictReader(run(root, "lofkit", "export", "lab1").stdout.splitlines()))
     assert (row["status"], row["score"], row["max_score"]) == ("graded", "33.5", "44.0")
-    assert cause_in_the_students_check(lab)
+    cause, new_data = students_view(lab)
+    assert cause
+    assert new_data == data

@@ -24,7 +24,9 @@ def init(folder: Path, labs: tuple[str, ...], old: Path | None) -> None:
     course = init(folder, labs, old)
     click.echo(f"Made {course.root}, with {', '.join(course.lab_names())}.")
     if old:
-        click.echo("Run `lofkit upgrade` in it for the kit's latest labs, and set the due dates.")
+        click.echo(
+            "For the kit's latest labs, run `lofkit upgrade`, then `lofkit build --new-data`."
+        )
     click.echo("Give students a folder from release/, or a notebook from standalone/.")
     click.echo("Keep everything else private.")
 
