@@ -1,10 +1,12 @@
 """A student does lab 1 in JupyterLab, from fetching it to reading the feedback."""
 
+import getpass
 import json
 
 from playwright.sync_api import expect
 
 from lofkit.author.filled import notebook_with
+from lofkit.suites.extras.samples import personal_answers
 
 DROPS_TIES = """def neighborhoods(distances, radii):
     neighbors = distances < radii[:, None]
@@ -14,6 +16,7 @@ DROPS_TIES = """def neighborhoods(distances, radii):
     return neighbors"""
 MENDED = """def neighborhoods(distances, radii):
     return (distances <= radii[:, None]) & ~np.eye(len(radii), dtype=bool)"""
+ANSWER = "The order of the rows must not matter."
 
 
 def menu(page, title, item):
@@ -59,11 +62,13 @@ def test_fetch_err_check_hint_mend_validate_submit(page, jupyter_lab, lab, run, 
     fetched = page.locator("#fetched_assignments_list")
     fetched.locator("a", has_text="lab1").first.click()
 
-    # The other steps are done already. This student has neighborhoods left.
+    # The other steps are done already. This student has neighborhoods and a question left.
     path = folder / "lab1" / "lab1.ipynb"
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
     step = [cell["id"] for cell in cells].index("neighborhoods")
-    path.write_text(notebook_with(lab, {"neighborhoods": cells[step]["source"]}))
+    question = [cell["id"] for cell in cells].index("why_ties")
+    left = {cells[index]["id"]: cells[index]["source"] for index in (step, question)}
+    path.write_text(notebook_with(lab, personal_answers(lab, getpass.getuser()) | left))
     fetched.locator("a", has_text="lab1").last.click()
     expect(page.get_by_text("| Idle")).to_be_visible()
     run_cell(page, [cell["cell_type"] for cell in cells].index("code"))
@@ -80,6 +85,10 @@ def test_fetch_err_check_hint_mend_validate_submit(page, jupyter_lab, lab, run, 
     expect(run_cell(page, step + 2, "lofcheck.hint(neighborhoods)")).to_contain_text("hint 1 of 3")
     run_cell(page, step, MENDED)
     expect(run_cell(page, step + 1)).to_contain_text("public cases pass")
+    answer = go_to(page, question + 1)  # the hint's cell lies above it
+    answer.get_by_text("YOUR ANSWER HERE").last.dblclick()
+    answer.get_by_role("textbox").fill(ANSWER)
+    page.keyboard.press("Shift+Enter")
     validate(page, "Success! Your notebook passes all the tests.")
 
     page.get_by_role("tab", name="Assignments").click()
@@ -96,3 +105,4 @@ def test_fetch_err_check_hint_mend_validate_submit(page, jupyter_lab, lab, run, 
     (feedback,) = folder.glob("lab1/feedback/*/lab1.html")
     page.goto(feedback.as_uri())
     expect(page.locator(".lead")).to_contain_text("32 of 32")
+    expect(page.get_by_text(ANSWER)).to_be_visible()
