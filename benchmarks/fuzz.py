@@ -24,12 +24,12 @@ import numpy as np
 
 from lofkit.author.filled import notebook_with
 from lofkit.author.init import init
-from lofkit.lofcheck.diagnose import Trial
 from lofkit.lofcheck.encoding import encode
 from lofkit.lofcheck.exercise import Exercise, Exercises
 from lofkit.lofcheck.expect import Colored, Columns, Flags, Numbers
 from lofkit.lofcheck.feedback import explain
 from lofkit.lofcheck.forms import AnyNumbers, Fields
+from lofkit.lofcheck.trials import Trial
 from lofkit.lofcheck.values import Drawing, Opaque, Raised, Table
 from lofkit.read.submission import read_submission
 from lofkit.read.work import Template, Unreadable, load_template

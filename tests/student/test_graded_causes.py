@@ -7,8 +7,8 @@ import pytest
 
 from lofkit.grade import grade
 from lofkit.lofcheck.causes import DOES, diagnose
-from lofkit.lofcheck.diagnose import probe
 from lofkit.lofcheck.feedback import explain
+from lofkit.lofcheck.trials import probe
 from lofkit.lofcheck.values import Finding, Inspection, Opaque, Raised, Stopped, Table
 
 ANSWERS = {

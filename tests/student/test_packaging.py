@@ -37,7 +37,7 @@ def test_modules_come_after_those_that_they_import(tmp_path):
         ("from time import time", "import time", "time comes from both"),
         ("def sum(): pass", "", "sum comes from both"),
         ("from .b import g as h", "g = 1", "by its own name"),
-        ("from . import b", "", "not a module's file"),
+        ("from . import b", "", "not in a module's file"),
         ("from lofkit.errors import UserError", "", "must read"),
         ("from .b import g\nf = 1", "from .a import f\ng = 1", "import each other"),
     ],

@@ -1,12 +1,17 @@
 """Each general rule, on steps that have no known mistakes."""
 
+import ast
+import re
 import textwrap
+import time
 from inspect import signature
 
 import numpy as np
 import pytest
 
-from lofkit.lofcheck.causes import DOES
+from lofkit.lofcheck.causes import DOES, RULES
+from lofkit.lofcheck.runtime.experiments import all_edits
+from lofkit.lofcheck.runtime.source import Definition
 
 RNG = np.random.default_rng(0)
 TABLES = [(RNG.uniform(1, 9, shape), k) for shape in [(4, 3), (5, 2), (3, 4)] for k in (1, 2)]
@@ -24,7 +29,6 @@ STEPS = {
     "total": (lambda xs: sum(xs), [(each,) for each in LISTS]),
     "large": (lambda xs: [x > 4 for x in xs], [(each,) for each in LISTS]),
     "middle": (lambda xs: float(np.median(xs)), [(each,) for each in LISTS if each]),
-    "unique": (lambda xs: [2 * x for x in xs], [([n, n + n % 3, 20 + n],) for n in range(9)]),
     "joined": (lambda s: "-".join(sorted(s.lower().split())), [(each,) for each in WORDS]),
     "lengths": (lambda s: {w: len(w) for w in s.split()}, [(each,) for each in WORDS]),
 }
@@ -47,11 +51,9 @@ CRASHES = {
     "unknown-keyword": "return a.mean(axes=1)",
     "no-instance": "return np.polynomial.Polynomial.deriv()",
     "argument-count": "return len(a, k)",
-    "endless-recursion": "return f(a, k)",
     "empty-list": "out = []\nout[0] = k",
     "missing-axis": "return a[a > 0].mean(axis=1)",
     "index-past-end": "return [a[i + 1] for i in range(len(a))]",
-    "mask-size": "return a[a[0] > 0]",
     "list-as-array": "return a.tolist()[:, k]",
     "index-type": "return a[k / 2]",
     "indexes-a-number": "return k[0]",
@@ -59,12 +61,10 @@ CRASHES = {
     "operator-precedence": "return a > 1 & a < 3",
     "max-of-arrays": "return max(a, a * k)",
     "logic-on-arrays": "return a > k and a < 9",
-    "compares-rows": "return sorted(a)",
     "if-on-array": "if k and a > k:\n    pass",
     "value-as-axis": "return np.max(a, a * k)",
     "array-as-number": "return float(a)",
     "uneven-rows": "return np.array([[k], [k, k]])",
-    "array-into-entry": "out = np.zeros(3)\nout[0] = a[0]",
     "cannot-reshape": "return a.reshape(7, k)",
     "shapes-mismatch": "return a - a.mean(axis=1)",
     "caret-for-power": "return a ^ 2",
@@ -74,14 +74,10 @@ CRASHES = {
     "text-and-number": "return 'k is ' + k",
     "list-arithmetic": "return a.tolist() / k",
     "not-a-sequence": "for i in len(a):\n    pass",
-    "needs-integer": "return range(k / 2)",
     "unpacking": "x, y = a",
     "unhashable": "return set(a)",
-    "immutable": "shape = a.shape\nshape[0] = k",
-    "changed-in-loop": "seen = {k: 1}\nfor key in seen:\n    seen[key + 1] = 1",
     "division-by-zero": "return k / (k - k)",
     "empty-input": "return a[a < 0].max()",
-    "not-found": "return [0].index(k)",
     "wrong-argument": "return np.sort(a, kind='fast')",
     "stub-left": "raise NotImplementedError()\nreturn a.mean(axis=1) * k",
     "blanks-left": "return [_, _]",
@@ -89,6 +85,10 @@ CRASHES = {
 }
 LOOP = "out = []\nfor x in xs:\n"
 SLIPS = [
+    ("shapes-mismatch", "means", "return a[a[0] > 0]"),
+    ("array-as-number", "means", "out = np.zeros(3)\nout[0] = a[0]"),
+    ("index-type", "means", "return range(k / 2)"),
+    ("wrong-argument", "means", "return sorted(a)"),
     ("reads-notebook-variable", "means", "return DEMO.mean(axis=1) * k"),
     ("reads-notebook-variable", "means", "return a.sum(axis=1) / n * k"),
     ("reads-notebook-variable", "doubled", "return [2 * xs[i] for i in range(len(WEEK))]"),
@@ -100,7 +100,6 @@ SLIPS = [
     ("result-unused", "joined", "ws = s.lower().split()\nsorted(ws)\nreturn '-'.join(ws)"),
     ("not-reset", "doubled", f"{LOOP}    out = []\n    out.append(2 * x)\nreturn out"),
     ("wrong-indentation", "doubled", f"{LOOP}    y = 2 * x\nout += [y] if xs else []\nreturn out"),
-    ("statement-order", "doubled", f"{LOOP}    out.append(x)\n    x = 2 * x\nreturn out"),
     ("overwrites-total", "total", "t = 0\nfor x in xs:\n    t = x\nreturn t"),
     ("boolean-as-index", "means", "return [a[0][int(x > k)] for x in a[:, 0]]"),
     ("index-type", "square", "return [sum(a.tolist()[row]) for row in a.tolist()]"),
@@ -116,7 +115,6 @@ SLIPS = [
     ("wrong-constant", "gaps", "return abs(a[:, :1] - a[:, 1]) * k"),
     ("wrong-variable", "table", "b = a - 5\nreturn a * k"),
     ("assumes-sorted", "largest", "return xs[-1] if xs else 0"),
-    ("reads-transposed", "square", "return [sum(column) for column in zip(*a)]"),
     ("reversed-sense", "ranks", "return np.argsort(a[:, k - 1]).argsort()"),
     ("lazy-result", "doubled", "return (2 * x for x in xs)"),
     ("returns-error", "doubled", "return ValueError(xs)"),
@@ -128,21 +126,13 @@ SLIPS = [
     ("separators", "joined", "return ''.join(w + '-' for w in sorted(s.lower().split()))"),
     ("reordered", "joined", "return '-'.join(s.lower().split())"),
     ("wrong-keys", "lengths", "return {w[0]: len(w) for w in s.split()}"),
-    ("fails-on-empty", "largest", "return max(xs) if xs else -9"),
-    ("fails-on-even-length", "middle", "return sorted(xs)[len(xs) // 2]"),
-    (
-        "fails-on-repeats",
-        "unique",
-        "return [2 * x for x in dict(zip(xs, xs))] + [7] * (3 - len(set(xs)))",
-    ),
 ]
 # What becomes of the expected value `e`, in code that cannot be read.
 RELATIONS = [
     ("transposed", "table", "e.T"),
     ("extra-axis", "means", "e[:, None]"),
     ("flattened", "table", "e.ravel()"),
-    ("first-only", "means", "e[:1]"),
-    ("last-only", "means", "np.where(e == e[-1], e, 0)"),
+    ("one-part-only", "means", "e[-1]"),
     ("skips-an-end", "means", "e[1:]"),
     ("half-table", "gaps", "np.triu(e)"),
     ("shared-rows", "table", "[e[-1]] * len(e)"),
@@ -155,11 +145,9 @@ RELATIONS = [
     ("uneven-rows", "table", "[row[: i + 1] for i, row in enumerate(e)]"),
     ("returns-argument", "table", "arguments[0]"),
     ("constant-result", "means", "e * 0"),
-    ("inverted", "large", "[not x for x in e]"),
     ("reciprocal", "means", "1 / e"),
     ("booleans-for-numbers", "means", "e > 5"),
     ("negated", "means", "-e"),
-    ("complement", "means", "1 - e"),
     ("squared", "means", "e**2"),
     ("signs", "table", "abs(e)"),
     ("whole-numbers", "table", "e.astype(int)"),
@@ -211,6 +199,10 @@ def test_every_rule_has_an_example():
     assert {*CRASHES, *(row[0] for row in SLIPS + RELATIONS), *TESTED_ELSEWHERE} >= set(DOES)
 
 
+def test_rules_that_share_an_id_share_its_sentence():
+    assert all(rule.does == DOES[rule.id] for rule in RULES)
+
+
 def test_a_students_own_constant_is_not_blamed(own_step):
     cells = "HALF, LIMITS = 0.5, [1, 2]", answer("means", "return a.mean(1) * k * HALF * LIMITS[0]")
     assert own_step(*STEPS["means"]).check("f", *cells).mistake != "reads-notebook-variable"
@@ -226,3 +218,36 @@ def test_experiments_leave_the_notebook_as_it_was(own_step):
     assert notebook.check("f").mistake == ""  # and no change that made the loop endless hung it
     assert notebook.namespace == before
     assert notebook.namespace["f"].__code__ is code
+
+
+SLOW_SEARCHES = {
+    "a helper's loop": "def count(n):\n    while n != 0:\n        n -= 2\n    return 1\n"
+    + answer("total", "return sum(xs) ** 2 + count(2 * len(xs))"),
+    "a large power": answer("total", "return (sum(xs) + 1) * 10**6 % 7"),
+    "long code": answer(
+        "total", "t = len(xs)\n" + "t = (t * 3 + xs[:1].count(t)) % 7\n" * 190 + "return t"
+    ),
+}
+
+
+@pytest.mark.parametrize("cell", SLOW_SEARCHES.values(), ids=SLOW_SEARCHES)
+def test_the_search_for_an_edit_ends_soon(own_step, cell):
+    notebook, began = own_step(*STEPS["total"]), time.process_time()
+    assert notebook.check("f", cell).state == "failed"
+    assert time.process_time() - began < 2
+
+
+def test_code_with_a_huge_number_is_not_experimented_on(own_step):
+    causes = [
+        own_step(*STEPS["large"]).check("f", answer("large", f"return [4 <= x < {n} for x in xs]"))
+        for n in ("10**3", "10**9")
+    ]
+    assert [each.mistake for each in causes] == ["boundary", ""]
+
+
+def test_no_edit_shows_its_change():
+    source = answer("means", f"{LOOP}    out.append(np.min(a[x - 1], axis=0) < k / 2)\nreturn out")
+    definition = Definition(answer, source, ast.parse(source).body[0])
+    for _, _, edit in all_edits([definition]):
+        quoted = re.findall(r"`(.*?)`|^  (.*)", edit.text, re.MULTILINE)
+        assert all("".join(each) in source for each in quoted), edit.text

@@ -19,9 +19,9 @@ class CannotBundle(Exception):
 
 @dataclass(frozen=True)
 class Module:
-    """`needs` are modules of the package. `names` pairs each global with where it comes from."""
+    """`needs` and `names` pair a name with its origin: imported from the package, or bound here."""
 
-    needs: list[str]
+    needs: list[tuple[str, str]]
     imports: list[str]
     names: list[tuple[str, str]]
     body: str
@@ -65,7 +65,8 @@ def read_module(path: Path, name: str) -> Module:
             if level or node in tree.body:
                 raise CannotBundle(f"{place} is an import, which belongs at the top.")
         elif isinstance(node, ast.ImportFrom) and level:
-            needs.append(resolve_name("." * level + (node.module or ""), name.rpartition(".")[0]))
+            origin = resolve_name("." * level + (node.module or ""), name.rpartition(".")[0])
+            needs += [(alias.name, origin) for alias in node.names]
         else:
             for statement, bound, origin in library_imports(node):
                 imports.append(statement)
@@ -78,15 +79,16 @@ def bundle(package: Path, public: Sequence[str]) -> str:
     modules = {}
     for path in sorted(package.rglob("*.py")):
         name = ".".join(path.relative_to(package.parent).with_suffix("").parts)
-        modules[name] = read_module(path, name)
+        modules[name.removesuffix(".__init__")] = read_module(path, name)
     origins = dict.fromkeys(vars(builtins), "builtins")
     for name, module in modules.items():
-        for missing in set(module.needs) - set(modules):
-            raise CannotBundle(f"{name} imports from {missing}, which is not a module's file.")
+        for needed, origin in module.needs:
+            if origin not in modules or f"{origin}.{needed}" in modules:
+                raise CannotBundle(f"{name} imports {needed}, which is not in a module's file.")
         for bound, origin in module.names:
             if origins.setdefault(bound, origin) != origin:
                 raise CannotBundle(f"{bound} comes from both {origins[bound]} and {origin}.")
-    needs = {name: module.needs for name, module in modules.items()}
+    needs = {name: [origin for _, origin in module.needs] for name, module in modules.items()}
     try:
         order = list(graphlib.TopologicalSorter(needs).static_order())
     except graphlib.CycleError as error:

@@ -19,13 +19,14 @@ from lofkit.errors import UserError
 from lofkit.judge.step import Step
 from lofkit.judge.suite import Suite
 from lofkit.lofcheck.calls import Calls
-from lofkit.lofcheck.diagnose import RIGHT, try_cases
 from lofkit.lofcheck.exercise import FORMAT, RECORD_TYPES, Case, Exercise, KnownMistake
 from lofkit.lofcheck.expect import Numbers
+from lofkit.lofcheck.known_mistakes import RIGHT
 from lofkit.lofcheck.runtime.canvas import Canvas
 from lofkit.lofcheck.runtime.perform import local_caller
 from lofkit.lofcheck.runtime.stand_ins import StandIn, fresh
 from lofkit.lofcheck.storage import CannotStore, Packer
+from lofkit.lofcheck.trials import try_cases
 from lofkit.lofcheck.values import Raised, Table
 from lofkit.settings import Limits
 

@@ -29,12 +29,13 @@ from lofkit.judge.step import Mistake, Step
 from lofkit.judge.student import Student
 from lofkit.judge.suite import SuiteFault, load_suite
 from lofkit.lofcheck.calls import Caller, Calls
-from lofkit.lofcheck.diagnose import PAPER_SIZE, counterexample, probe, recognize
 from lofkit.lofcheck.exercise import Exercise, answers
+from lofkit.lofcheck.known_mistakes import recognize
 from lofkit.lofcheck.runtime.canvas import Canvas
 from lofkit.lofcheck.runtime.forbidden import compiled_routine
 from lofkit.lofcheck.runtime.perform import local_caller
 from lofkit.lofcheck.runtime.stand_ins import StandIn
+from lofkit.lofcheck.trials import PAPER_SIZE, counterexample, probe
 from lofkit.read.work import check_cell
 from lofkit.run.canary import prove_confinement
 from lofkit.run.forkserver import ForkServer

@@ -13,10 +13,10 @@ from lofkit.judge.student import Failed
 from lofkit.judge.suite import Suite
 from lofkit.lofcheck.calls import Caller, Calls
 from lofkit.lofcheck.causes import limit_cause
-from lofkit.lofcheck.diagnose import all_right, probe
 from lofkit.lofcheck.exercise import Exercise, Exercises
 from lofkit.lofcheck.feedback import Feedback, explain, headline, own_plot, sketch_of
 from lofkit.lofcheck.rules.rule import Cause
+from lofkit.lofcheck.trials import all_right, probe
 from lofkit.lofcheck.values import FORBIDDEN_CALL, Axes, Raised, Stopped
 from lofkit.read.work import Work
 from lofkit.run.meter import BudgetExceeded

@@ -8,10 +8,10 @@ import numpy as np
 
 from lofkit.judge.step import Step, Wrong
 from lofkit.lofcheck.calls import Caller, Calls
-from lofkit.lofcheck.diagnose import Trial, attempt
 from lofkit.lofcheck.exercise import Case
 from lofkit.lofcheck.expect import as_array
 from lofkit.lofcheck.personal import normal_id
+from lofkit.lofcheck.trials import Trial, attempt
 from lofkit.lofcheck.values import Raised, Stopped, Table, plain
 
 

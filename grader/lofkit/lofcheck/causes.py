@@ -8,16 +8,18 @@ from functools import cached_property
 from typing import Any
 
 from .calls import Caller, Calls
-from .diagnose import Trial, calls_for, counterexample, kind_of, not_started, recognize
+from .comparison import relation_cause
 from .exercise import Case, Exercise
 from .expect import Raises
-from .relations import RELATIONS, relation_cause
+from .known_mistakes import recognize
 from .rules.behavior import CERTAIN_BEHAVIOR, SUSPECT_BEHAVIOR
-from .rules.crashes import CRASH_RULES
+from .rules.earlier_steps import EARLIER_STEP_RULES
 from .rules.edits import EDIT_RULES
-from .rules.inputs import INPUT_RELATIONS
+from .rules.exceptions import EXCEPTION_RULES
+from .rules.results import RELATIONS
+from .rules.results.inputs import INPUT_RELATIONS
 from .rules.rule import Cause
-from .rules.wrong_call import CALL_RULES
+from .trials import Trial, calls_for, counterexample, kind_of, not_started
 from .values import (
     FORBIDDEN_CALL,
     NAME_TAKEN,
@@ -31,11 +33,18 @@ from .values import (
 )
 
 MAX_TEXT, MAX_EDITS, MAX_SURVIVORS = 800, 250, 6
-RULES = (*CERTAIN_BEHAVIOR, *SUSPECT_BEHAVIOR, *CALL_RULES, *CRASH_RULES, *EDIT_RULES, *RELATIONS)
+RULES = (
+    *CERTAIN_BEHAVIOR,
+    *SUSPECT_BEHAVIOR,
+    *EARLIER_STEP_RULES,
+    *EXCEPTION_RULES,
+    *EDIT_RULES,
+    *RELATIONS,
+)
 DOES = {rule.id: rule.does for rule in RULES}
 # Relations that many slips can lead to, so an experiment that finds the line says more.
 SYMPTOMS = {
-    *("first-only", "last-only", "skips-an-end", "rows-missing", "rows-extra", "uneven-rows"),
+    *("one-part-only", "skips-an-end", "rows-missing", "rows-extra", "uneven-rows"),
     *("not-combined", "over-combined", "constant-result", "returns-argument", "wrong-keys"),
     *("shifted", "scaled", "off-by-a-count", "not-a-number", "reordered", "running-total"),
     *(rule.id for rule in INPUT_RELATIONS),

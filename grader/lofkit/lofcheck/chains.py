@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .calls import Caller, Calls
-from .diagnose import all_right, calls_for, probe, try_cases
 from .exercise import Exercise, Exercises
+from .trials import all_right, calls_for, probe, try_cases
 from .values import Inspection
 
 

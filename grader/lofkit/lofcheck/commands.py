@@ -15,13 +15,13 @@ from typing import Any
 from .calls import Caller
 from .causes import diagnose
 from .chains import chain_break, side_effects
-from .diagnose import all_right, probe
 from .exercise import Exercise, Exercises
 from .feedback import Feedback, explain
 from .personal import data_for
 from .runtime.canvas import Canvas
 from .runtime.perform import local_caller
 from .stamp import stamp
+from .trials import all_right, probe
 from .values import Axes
 from .wording import listing
 

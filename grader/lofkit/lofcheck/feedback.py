@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 
 from .calls import Caller
 from .causes import MAX_TEXT, diagnose, no_code
-from .diagnose import Trial, all_right, not_started
 from .exercise import Case, Exercise
 from .pictures import drawing_svg, sketch_svg
 from .rules.rule import Cause
+from .trials import Trial, all_right, not_started
 from .values import Axes, Drawing
 from .wording import listing, literal_text, shortened
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..rules.behavior import CERTAIN_BEHAVIOR, SUSPECT_BEHAVIOR
-from ..rules.crash import Crash
-from ..rules.crashes import CRASH_RULES
+from ..rules.earlier_steps import EARLIER_STEP_RULES, UnknownCall
+from ..rules.exceptions import EXCEPTION_RULES
+from ..rules.exceptions.crash import Crash
 from ..rules.rule import first_cause
-from ..rules.wrong_call import CALL_RULES, UnknownCall
 from ..values import Finding, Inspection, plain, same
 from ..wording import live_value_text
 from .canvas import Canvas
@@ -85,9 +85,9 @@ def watch_call(
     causes = {
         "certain": first_cause(CERTAIN_BEHAVIOR, run) if run.definitions else None,
         "suspect": first_cause(SUSPECT_BEHAVIOR, run) if run.definitions else None,
-        "call": first_cause(CALL_RULES, unknown[0]) if unknown else None,
-        "failed call": first_cause(CALL_RULES, failed[-1]) if failed else None,
-        "crash": first_cause(CRASH_RULES, crash) if crash else None,
+        "call": first_cause(EARLIER_STEP_RULES, unknown[0]) if unknown else None,
+        "failed call": first_cause(EARLIER_STEP_RULES, failed[-1]) if failed else None,
+        "crash": first_cause(EXCEPTION_RULES, crash) if crash else None,
     }
     return Inspection(
         run.printed,

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from ..calls import Caller, Calls
 from ..values import FORBIDDEN_CALL, NAME_TAKEN, Raised, Stopped, plain
 from .canvas import Canvas
 from .errors import describe_error
-from .experiments import prepare_experiments, run_experiments
+from .experiments import Experiments
 from .forbidden import watch_calls
 from .inspection import inspect_call
 from .limits import TimeIsUp, memory_limit, time_limit
@@ -38,14 +39,14 @@ def perform(calls: Calls, namespace: dict[str, Any], canvas: Canvas) -> Iterator
         return Raised(FORBIDDEN_CALL, used[0]) if used else result
 
     with quiet(), rebound(namespace, stand_ins), rebound(home, stand_ins):
-        experiments = prepare_experiments(function, calls.edits) if calls.edits else []
+        experiments = Experiments(function, calls.edits) if calls.edits else None
         for arguments in calls.arguments:
             if not callable(function):
                 yield UNDEFINED if function is None else Raised(NAME_TAKEN, calls.name)
             elif calls.inspect:
                 yield inspect_call(function, arguments, stand_ins, canvas)
-            elif calls.edits:
-                yield run_experiments(experiments, call, arguments)
+            elif experiments:
+                yield experiments.run(partial(call, arguments))
             else:
                 yield call(arguments)
 

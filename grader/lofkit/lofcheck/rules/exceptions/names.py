@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.source import code_text
-from ..wording import live_value_text
-from .behavior import none_text
+from ...runtime.source import code_text
+from ...wording import live_value_text
+from ..behavior import none_text
+from ..rule import Rule
 from .crash import Crash, when
-from .rule import Rule
 
 USUAL_IMPORTS = (
     "np numpy pd pandas plt scipy sklearn math statistics itertools collections re random string "

@@ -1,4 +1,4 @@
-"""Relations between a result and the expected one: the wrong type, and wrong text or keys."""
+"""A result of the wrong kind, or with the wrong text or keys."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..values import Opaque, Table, same
-from ..wording import listing
+from ...values import Opaque, Table, same
+from ...wording import listing
+from ..rule import Rule
 from .pair import Pairs, whenever_wrong, wrong_pairs
-from .rule import Rule
 
 
 def opaque(pattern: str, text: str) -> Any:
@@ -90,7 +90,7 @@ def other_keys(pairs: Pairs) -> str:
     )
 
 
-TYPE_RELATIONS = (
+KIND_RELATIONS = (
     Rule(
         "no-return",
         "returns nothing",

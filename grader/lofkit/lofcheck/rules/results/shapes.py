@@ -1,15 +1,16 @@
-"""Relations between a result and the expected one: the wrong shape, order or rows."""
+"""A result with the wrong shape, order or rows."""
 
 from __future__ import annotations
 
 from collections import Counter
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from ..values import same
+from ...values import same
+from ..rule import Rule
 from .pair import Pairs, holds, maps, whenever_wrong, wrong_pairs
-from .rule import Rule
 
 
 def parts_of(value: Any) -> list[Any]:
@@ -33,29 +34,6 @@ def is_part_of(few: Any, many: Any) -> bool:
     return len(parts_of(few)) < len(parts_of(many)) and not (
         Counter(parts_of(few)) - Counter(parts_of(many))
     )
-
-
-def only_rows(text: str, *choices: Any) -> Any:
-    """The rows that one of `choices` picks are right, and the others are absent or still blank."""
-
-    def fits(rows: Any, y: Any, e: Any) -> bool:
-        if isinstance(e, np.ndarray) and np.shape(y) == e.shape:
-            blank = np.delete(y, rows, axis=0)
-            return same(y[rows], e[rows]) and (not blank.any() or bool(np.isnan(blank).all()))
-        return same(y, e[rows]) or not (len(y) or len(e[rows]))
-
-    def find(pairs: Pairs) -> str:
-        if all(holds(lambda y, e: not np.any(y), (p.yours, None)) for p in pairs):
-            return ""
-        for rows in choices:
-            if all(
-                holds(lambda y, e, rows=rows: not len(e) or fits(rows, y, e), (p.yours, p.expected))
-                for p in pairs
-            ):
-                return text
-        return ""
-
-    return find
 
 
 def other_axis(pairs: Pairs) -> str:
@@ -117,33 +95,21 @@ SHAPE_RELATIONS = (
         ),
     ),
     Rule(
-        "first-only",
-        "gives only the first row or item",
-        only_rows(
-            "Only the first part of your result is there.\n"
-            "Do you treat all the others before you return?",
-            slice(1),
-            0,
-        ),
-    ),
-    Rule(
-        "last-only",
-        "keeps only the last row or item",
-        only_rows(
-            "Only the last part of your result is there.\n"
-            "Is each result stored inside the loop, in something that was made before the loop?",
-            slice(-1, None),
-            -1,
+        "one-part-only",
+        "gives only the first or the last row or item",
+        maps(
+            "Only the first or the last part of your result is there.\n"
+            "Is each part stored inside the loop, and the whole returned after it?",
+            *map(itemgetter, (0, -1, slice(1), slice(-1, None))),
         ),
     ),
     Rule(
         "skips-an-end",
         "leaves out the first or the last row or item",
-        only_rows(
+        whenever_wrong(
             "Your result lacks its first or its last part, and the rest is right.\n"
             "Where do your loops and slices start and stop? A range stops before its end.",
-            slice(1, None),
-            slice(-1),
+            lambda y, e: len(e) > 1 and (same(y, e[1:]) or same(y, e[:-1])),
         ),
     ),
     Rule(

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..values import same
+from ...values import same
 
 
 @dataclass(frozen=True)

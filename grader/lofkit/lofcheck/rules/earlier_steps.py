@@ -54,7 +54,7 @@ def calls_itself(call: UnknownCall) -> str:
     return "This step calls itself. Which earlier step do you mean?" if call.is_recursive else ""
 
 
-CALL_RULES = (
+EARLIER_STEP_RULES = (
     Rule("calls-itself", "calls itself in place of an earlier step", calls_itself),
     Rule("wrong-input", "passes the wrong value to an earlier step", wrong_input),
 )

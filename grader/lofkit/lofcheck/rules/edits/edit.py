@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from ..runtime.source import Definition
+from ...runtime.source import Definition
 
 
 @dataclass(frozen=True)
@@ -54,3 +55,9 @@ def edit_first(definition: Definition, code: str, text: str) -> Edit:
 
 def line_pointer(definition: Definition, node: Any) -> str:
     return f"Look closely at this line:\n  {definition.line(node)}"
+
+
+def altered(node: Any, **parts: Any) -> str:
+    """The code of a node with some of its parts replaced."""
+    code = ast.unparse(type(node)(**{**dict(ast.iter_fields(node)), **parts}))
+    return f"({code})" if isinstance(node, ast.expr) else code

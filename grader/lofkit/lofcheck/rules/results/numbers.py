@@ -1,4 +1,4 @@
-"""Relations between a result and the expected one: the right shape, and wrong values."""
+"""A result with the right shape and the wrong numbers."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..values import same
-from ..wording import number_text
+from ...values import same
+from ...wording import number_text
+from ..rule import Rule
 from .pair import Pair, Pairs, holds, maps, whenever_wrong, wrong_pairs
-from .rule import Rule
 
 
 def differing(y: np.ndarray, e: np.ndarray) -> Any:
@@ -109,14 +109,9 @@ def nearly_right(pairs: Pairs) -> str:
     return ""
 
 
-VALUE_RELATIONS = (
+NUMBER_RELATIONS = (
     Rule("returns-argument", "returns its argument unchanged", unchanged),
     Rule("constant-result", "gives the same value whatever the input", constant),
-    Rule(
-        "inverted",
-        "gives True where False is due, and the reverse",
-        maps("Each of your answers is the opposite. Which way round is your test?", np.logical_not),
-    ),
     Rule(
         "reciprocal",
         "gives one over the expected value",
@@ -129,14 +124,6 @@ VALUE_RELATIONS = (
         "negated",
         "gives the expected value with the other sign",
         maps("Each of your numbers has the wrong sign. What is taken from what?", np.negative),
-    ),
-    Rule(
-        "complement",
-        "gives one minus the expected value",
-        maps(
-            "Each of your numbers is 1 minus the expected one. Do you count the other side?",
-            lambda e: 1 - e,
-        ),
     ),
     Rule(
         "squared",

@@ -1,8 +1,9 @@
-"""Slips that an experiment can prove: each rule lists the edits that would undo its kind."""
+"""Rules that an experiment proves. Each lists the edits that would undo its kind of slip."""
 
 from __future__ import annotations
 
-from .edit_expressions import (
+from ..rule import Rule
+from .expressions import (
     other_axes,
     other_boundaries,
     other_constants,
@@ -12,9 +13,9 @@ from .edit_expressions import (
     other_variables,
     shifted_numbers,
     with_absolute_values,
-    without_operations,
 )
-from .edit_statements import (
+from .removals import without_operations
+from .statements import (
     added_up,
     argument_for_global,
     copied_arrays,
@@ -23,10 +24,7 @@ from .edit_statements import (
     moved_returns,
     moved_statements,
     prepared,
-    swapped_statements,
-    without_statements,
 )
-from .rule import Rule
 
 EDIT_RULES = (
     Rule("reads-notebook-variable", "reads a variable of the notebook", argument_for_global),
@@ -40,12 +38,10 @@ EDIT_RULES = (
     Rule("wrong-axis", "works along the wrong axis", other_axes),
     Rule("off-by-one", "is off by one", shifted_numbers),
     Rule("extra-operation", "does something that the step does not ask for", without_operations),
-    Rule("extra-operation", "does something that the step does not ask for", without_statements),
     Rule("wrong-function", "calls a function in place of a similar one", other_functions),
     Rule("wrong-operator", "uses one operator in place of another", other_operators),
     Rule("wrong-order", "has two operands or indices the wrong way round", other_order),
     Rule("wrong-constant", "has a wrong number in it", other_constants),
-    Rule("statement-order", "does two things in the wrong order", swapped_statements),
     Rule("signs", "gets the sizes right and some signs wrong", with_absolute_values),
     Rule(
         "assumes-sorted",
@@ -56,15 +52,6 @@ EDIT_RULES = (
         "letter-case",
         "treats upper and lower case otherwise than asked",
         prepared("{0}.lower()", "Your code is right only if `{0}` has no capitals. May it have?"),
-    ),
-    Rule(
-        "reads-transposed",
-        "reads a table down its columns in place of along its rows",
-        prepared(
-            "{0}.T",
-            "Your code would be right if `{0}` had its rows and columns swapped.\n"
-            "What does a row of it stand for, and what a column? Which do you read?",
-        ),
     ),
     Rule(
         "reversed-sense",

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterator
 
-from ..runtime.source import Definition, names_read
-from .behavior import notebook_reads, notebook_text
+from ...runtime.source import Definition, names_read
+from ..behavior import notebook_reads, notebook_text
 from .edit import Edit, Splice, edit_at, edit_first, line_pointer
 
 SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return)
@@ -89,20 +89,6 @@ def moved_returns(definition: Definition) -> Iterator[Edit]:
     for loop in definition.each(ast.For, ast.While):
         for node in (each for each in ast.walk(loop) if isinstance(each, ast.Return)):
             yield move(definition, node, loop, "after", question)
-
-
-def swapped_statements(definition: Definition) -> Iterator[Edit]:
-    question = "Look at the line after it, too. Which of the two should happen first?"
-    for block in blocks_of(definition):
-        for node, following in zip(block, block[1:]):
-            if isinstance(node, SIMPLE) and not isinstance(following, ast.Return):
-                yield move(definition, node, following, "after", question)
-
-
-def without_statements(definition: Definition) -> Iterator[Edit]:
-    for node in definition.each(ast.Assign, ast.AugAssign, ast.Expr, ast.If, ast.Break):
-        if not isinstance(getattr(node, "value", None), ast.Constant) or type(node) is not ast.Expr:
-            yield edit_at(definition, node, "pass", "What is it for? Does the step ask for that?")
 
 
 def prepared(change: str, text: str) -> Callable[[Definition], Iterator[Edit]]:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from typing import Any
 
-from ..runtime.source import Definition, called_name, code_text, names_read
-from .edit import Edit, edit_at, edit_first
+from ...runtime.source import Definition, called_name, code_text
+from .edit import Edit, altered, edit_at, edit_first
 
 BOUNDARIES = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 CONFUSED_OPERATORS: dict[type, tuple[type, ...]] = {
@@ -36,12 +35,6 @@ CONFUSED_FUNCTIONS = (
     *("upper lower", "hstack vstack column_stack", "zeros ones", "sum len"),
 )
 ALONG_AN_AXIS = "sum mean std var max min any all sort argsort median count_nonzero unique norm ptp"
-
-
-def altered(node: Any, **parts: Any) -> str:
-    """The code of a node with some of its parts replaced."""
-    code = ast.unparse(type(node)(**{**dict(ast.iter_fields(node)), **parts}))
-    return f"({code})" if isinstance(node, ast.expr) else code
 
 
 def other_boundaries(definition: Definition) -> Iterator[Edit]:
@@ -128,8 +121,8 @@ def other_operators(definition: Definition) -> Iterator[Edit]:
         operands = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
         is_comparison = isinstance(node, ast.Compare)
         for other in CONFUSED_OPERATORS.get(type(node.ops[0] if is_comparison else node.op), ()):
-            if other is ast.Pow and all(map(names_read, operands)):
-                continue  # one large number to the power of another would never be done
+            if other is ast.Pow and ast.unparse(operands[-1]) not in ("-1", "0.5", "2", "3"):
+                continue  # a large power would never be done
             parts = {"ops": [other(), *node.ops[1:]]} if is_comparison else {"op": other()}
             question = f"Is the operator in `{code_text(node)}` the one that you mean?"
             yield edit_at(definition, node, altered(node, **parts), question)
@@ -189,35 +182,3 @@ def other_variables(definition: Definition) -> Iterator[Edit]:
             question = f"Is `{code_text(node)}` the number that you mean, on every input?"
             for other in definition.parameters:
                 yield edit_at(definition, node, other, question)
-
-
-def without_operations(definition: Definition) -> Iterator[Edit]:
-    question = "What does {} do to the value? Does the step ask for that?"
-    for node in definition.each(ast.Call):
-        owner = getattr(node.func, "value", None)
-        is_method = owner and names_read(owner) & definition.local_names
-        if kept := owner if is_method else next(iter(node.args), None):
-            part = f"`{called_name(node)}`"
-            yield edit_at(definition, node, f"({ast.unparse(kept)})", question.format(part))
-        for field in ("keywords", "args"):
-            if parts := getattr(node, field):
-                part = f"passing `{code_text(parts[-1])}`"
-                code = altered(node, **{field: parts[:-1]})
-                yield edit_at(definition, node, code, question.format(part))
-    for node in definition.each(ast.BinOp, ast.BoolOp):
-        left, right = node.values[:2] if isinstance(node, ast.BoolOp) else (node.left, node.right)
-        for kept, dropped in ((left, right), (right, left)):
-            part = f"`{code_text(dropped)}`"
-            yield edit_at(definition, node, f"({ast.unparse(kept)})", question.format(part))
-    for node in (each for loop in definition.each(ast.comprehension) for each in loop.ifs):
-        yield edit_at(definition, node, "True", f"What does `if {code_text(node)}` leave out? Why?")
-    for node in definition.each(ast.If, ast.IfExp):
-        for always in ("True", "False"):
-            yield edit_at(
-                definition, node.test, always, "Does the step treat that case apart? How?"
-            )
-    for node in definition.each(ast.UnaryOp, ast.Attribute):
-        if isinstance(node, ast.UnaryOp) or node.attr == "T":
-            kept = node.operand if isinstance(node, ast.UnaryOp) else node.value
-            part = f"`{code_text(node)}`"
-            yield edit_at(definition, node, f"({ast.unparse(kept)})", question.format(part))

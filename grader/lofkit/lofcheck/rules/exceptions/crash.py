@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..runtime.recording import Recording
-from ..runtime.source import called_name, code_text
-from ..wording import live_value_text
+from ...runtime.recording import Recording
+from ...runtime.source import called_name, code_text
+from ...wording import live_value_text
 
 
 @dataclass(frozen=True)

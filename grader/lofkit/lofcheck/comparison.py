@@ -1,4 +1,4 @@
-"""How a step's wrong results relate to the expected ones."""
+"""Setting a step's results beside the expected ones, for the rules in `rules/results`."""
 
 from __future__ import annotations
 
@@ -8,18 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from .diagnose import Trial
 from .expect import Columns, Expectation, Numbers, as_array
-from .rules.inputs import INPUT_RELATIONS
-from .rules.pair import Pair
-from .rules.result_shapes import SHAPE_RELATIONS
-from .rules.result_types import TYPE_RELATIONS
-from .rules.result_values import VALUE_RELATIONS
+from .rules.results import RELATIONS
+from .rules.results.inputs import INPUT_RELATIONS
+from .rules.results.pair import Pair
 from .rules.rule import Cause, first_cause
 from .runtime.output import quiet
+from .trials import Trial
 from .values import Raised, Stopped, Table, plain
 
-RELATIONS = (*TYPE_RELATIONS, *SHAPE_RELATIONS, *VALUE_RELATIONS, *INPUT_RELATIONS)
 MAX_ENTRIES, MAX_DEPTH = 50_000, 6
 
 
