@@ -27,7 +27,7 @@ from lofkit.author.master import read_master
 from lofkit.judge.suite import load_suite
 
 ROOT, DATA = Path(__file__).parents[1], Path(__file__).with_name("diagnosis_data")
-SETS = ("blind", "plain_blind")
+SETS = ("fresh", "blind", "plain_blind")
 
 
 def run_cell(source, namespace):
