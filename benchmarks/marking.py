@@ -67,7 +67,7 @@ def counting_page(browser):
 def open_marking_page(page, lab):
     write_pages(lab)
     page.goto((lab.course.root / "marking/lab1/lecturer.html").as_uri())
-    page.locator("#answer .prose").first.wait_for()
+    page.locator("#answer > .prose").wait_for()
 
 
 def mark_here(browser, lab):
