@@ -46,8 +46,11 @@ SCROLLS = """(id) => {
   const pane = document.getElementById(id);
   return Math.ceil(pane.scrollHeight / pane.clientHeight) - 1;
 }"""
-TIME_TO_PAINT = """() => addEventListener("keydown", (event) => requestAnimationFrame(() =>
-  setTimeout(() => (window.times ??= []).push(performance.now() - event.timeStamp))))"""
+TIME_NEXT_KEY = """() => {
+  window.painted = new Promise((done) => addEventListener("keydown", (event) =>
+    requestAnimationFrame(() => setTimeout(() => done(performance.now() - event.timeStamp))),
+    {once: true}));
+}"""
 
 
 def graded_lab(folder, students):
@@ -171,17 +174,19 @@ def speed(browser, scratch):
         row(f"`lofkit {command}`", f"{timed([lab.course.root], 'lofkit', *command.split())[0]:.1f}")
     hand_in_written(lab, 500)
     grade(lab)
-    page = browser.new_page(viewport=SCREEN)
+    time_next_answer(browser.new_page(viewport=SCREEN), lab)
+
+
+def time_next_answer(page, lab):
     open_marking_page(page, lab)
-    page.evaluate(TIME_TO_PAINT)
     page.keyboard.type("f\n" * 900)  # the page is slowest when it holds many marks
     times = []
     for _ in range(99):
         page.keyboard.press("f")
         page.wait_for_timeout(40)
-        page.evaluate("window.times = []")
+        page.evaluate(TIME_NEXT_KEY)
         page.keyboard.press("Enter")
-        times.append(page.wait_for_function("times.at(-1)").json_value())
+        times.append(page.evaluate("() => painted"))
     row("From Enter to the next answer on screen", "Median (ms)", "Slowest (ms)")
     row(page.inner_text("#count"), f"{statistics.median(times):.0f}", f"{max(times):.0f}")
 
