@@ -107,7 +107,7 @@ def test_an_unmarked_answer_is_not_a_zero(graded):
     assert "not marked yet" in write_feedback(graded)
     text = words(page(graded, "sample-right"))
     assert "32 of 32 so far. Written answers worth 8 more points are not marked yet." in text
-    assert "why_ties not marked yet" in text
+    assert "Question 1 why_ties not marked yet" in text
     assert not re.search(r" 0 of \d", text)
 
 

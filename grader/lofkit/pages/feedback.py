@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
@@ -18,6 +19,7 @@ from lofkit.term.returned import note_feedback
 from lofkit.text import counted
 from lofkit.timestamps import copy_exchange_files
 
+TITLE = re.compile(r"^[*#]+ *(Question \d\w*)", re.MULTILINE)  # as the notebook calls it
 UPLOADS = {
     "Canvas": 'In Canvas, choose "Re-Upload Submissions" on the assignment\'s page.',
     "Moodle": 'In Moodle, choose "Upload multiple feedback files in a zip".',
@@ -82,12 +84,14 @@ def page_values(grade: StudentGrade, progress: Progress) -> dict[str, Any]:
     assert grade.result
     template = progress.template
     places = {question: (grade.submission, question) for question in template.questions}
+    prompts = dict.fromkeys(places, "") | template.prompts | grade.result.old_prompts
     return {
         "lab": progress.lab.name,
         "grade": grade,
         "addressee": grade.group or grade.name or grade.id,
         "late": progress.lab.course.settings.late,
-        "prompts": dict.fromkeys(places, "") | template.prompts | grade.result.old_prompts,
+        "prompts": prompts,
+        "titles": {name: found[1] for name in places if (found := TITLE.search(prompts[name]))},
         "code": template.answers(grade.result.cells),
         "answers": dict(written_answers(grade.result, template)),
         "rubrics": progress.rubrics,
