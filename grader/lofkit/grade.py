@@ -22,29 +22,30 @@ Progress = Callable[[Iterable[Result], int], Iterable[Result]]
 class Run:
     """`judged` maps those who were graded anew to their earlier result.
 
-    `settled` are those whose review was resolved, or who were marked wholly by hand.
+    `open_reasons` say what waits for the instructor: not a resolved review, nor hand-marked work.
     """
 
     lab: Lab
     results: dict[str, Result]
     judged: dict[str, Result | None]
-    settled: set[str]
+    open_reasons: dict[str, str]
 
     @property
     def has_faults(self) -> bool:
         return any(result.fault for result in self.results.values())
 
     def summary(self) -> str:
-        unsettled = [r for _, r in sorted(self.results.items()) if r.student not in self.settled]
-        counts = Counter(result.status for result in unsettled)
-        counts["graded"] += len(self.results) - len(unsettled)
+        reasons: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        counts: Counter[str] = Counter()
+        for student, result in sorted(self.results.items()):
+            reason = self.open_reasons[student]
+            status = ("review" if result.steps else "ungraded") if reason else "graded"
+            counts[status] += 1
+            if reason:
+                reasons[status, reason].append(student)
         statuses = ", ".join(f"{counts[each]} {each}" for each in ("graded", "review", "ungraded"))
         kept = len(self.results) - len(self.judged)
         lines = [f"{self.lab.name}: {statuses} ({len(self.judged)} run now, {kept} unchanged)."]
-        reasons = defaultdict(list)
-        for result in unsettled:
-            if result.reason:
-                reasons[result.status, result.reason].append(result.student)
         for (status, reason), students in sorted(reasons.items()):
             lines.append(f"  {status}: {', '.join(students)}\n      {reason}")
         moves = [
@@ -130,5 +131,6 @@ def grade(
                 rest = [r for r in final if r.student in unsaved or r != stored[r.student]]
                 for batch in batches(rest):
                     store.save(batch)
-                settled = store.settled
-    return Run(lab, {student: stored[student] for student in chosen}, todo, settled)
+    return Run(
+        lab, {student: stored[student] for student in chosen}, todo, store.recorder.open_reasons
+    )

@@ -185,7 +185,7 @@ def test_a_review_ends_until_the_work_or_the_reason_changes(course, lab, how):
         else:
             set_flag(lab, "a", False)
         assert row("a")["status"] == "graded"
-        assert grade_quickly(lab, {"a": reason}) == {"a"}
+        assert grade_quickly(lab, {"a": reason}) == {"a": ""}
         assert row("a")["status"] == "graded"
 
     take(lab, {"a.ipynb": 1})

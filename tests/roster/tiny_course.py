@@ -114,7 +114,7 @@ def grade_quickly(lab, notes=()):
         )
     with open_store(lab, stored) as store:
         store.save(results)
-        return store.settled
+        return store.recorder.open_reasons
 
 
 def lofkit(*arguments, code=0):

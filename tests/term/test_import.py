@@ -257,3 +257,9 @@ def test_unreadable_receipts_stop_the_import(lab, data, message):
     with pytest.raises(UserError, match=message):
         take(lab, {"a.py": "new"}, day=2)
     assert held(lab) == {"a/lab1/lab1.py": "old"}
+
+
+def test_one_mailed_notebook(lab, tmp_path):
+    (tmp_path / "s7.ipynb").write_text("{}")
+    assert "1 new: s7" in import_download(lab, tmp_path / "s7.ipynb")
+    assert [path.name for path in lab.submitted("s7").iterdir()] == ["lab1.ipynb"]

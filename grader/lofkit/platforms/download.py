@@ -1,4 +1,4 @@
-"""The files of a download, be it a zip or a folder."""
+"""The files of a download, be it a zip, a folder or one mailed file."""
 
 import contextlib
 import functools
@@ -8,7 +8,7 @@ import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -44,7 +44,10 @@ def open_download(path: Path) -> Iterator[list[File]]:
     if not path.exists():
         raise UserError(f"There is no {path}. Give the zip that you downloaded, or a folder.")
     if path.is_dir():
-        yield within_limits(folder_files(path), path)
+        yield within_limits(files_below(path, path.rglob("*")), path)
+        return
+    if path.suffix.lower() == ".ipynb":
+        yield within_limits(files_below(path.parent, [path]), path)
         return
     try:
         with zipfile.ZipFile(path, metadata_encoding="utf-8") as archive:
@@ -58,7 +61,7 @@ def open_download(path: Path) -> Iterator[list[File]]:
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise UserError(
             f"{path} is not a zip, or is damaged ({error}). Nothing was imported. "
-            "Download it again, or give a folder."
+            "Download it again. For mailed work, give a folder with files such as ID.py."
         ) from None
 
 
@@ -75,8 +78,8 @@ def zip_files(archive: zipfile.ZipFile) -> Iterator[File]:
             yield File(info.filename, info.file_size, modified, opener, regular)
 
 
-def folder_files(folder: Path) -> Iterator[File]:
-    for path in folder.rglob("*"):
+def files_below(folder: Path, paths: Iterable[Path]) -> Iterator[File]:
+    for path in paths:
         info = path.lstat()
         if not stat.S_ISDIR(info.st_mode):
             name = path.relative_to(folder).as_posix().encode(errors="replace").decode()

@@ -10,6 +10,7 @@ from lofkit.platforms.attempts import Outcome
 from lofkit.platforms.filenames import Skipped
 from lofkit.roster.classlist import ClassList
 from lofkit.roster.receipts import Receipt
+from lofkit.roster.submissions import Submission
 from lofkit.text import counted, some
 
 
@@ -40,6 +41,12 @@ def notices(lab: Lab, arrivals: list[Arrival]) -> Iterator[str]:
             yield f"{message}: {some(folders, None)}"
 
 
+def label(submission: Submission, folder: str) -> str:
+    """A folder, with the students whose work it is where their ids are others."""
+    ids = [each.id for each in submission.students]
+    return folder if ids in ([], [folder]) else f"{folder} ({' and '.join(ids)})"
+
+
 def import_summary(
     lab: Lab,
     platform: str,
@@ -59,7 +66,8 @@ def import_summary(
     ]
     for outcome in Outcome:
         if folders := [folder for folder in outcomes if outcomes[folder] is outcome]:
-            names = some(folders, 10 if outcome in (Outcome.NEW, Outcome.UNCHANGED) else None)
+            labels = [label(submissions[folder], folder) for folder in folders]
+            names = some(labels, 10 if outcome in (Outcome.NEW, Outcome.UNCHANGED) else None)
             lines.append(f"  {len(folders)} {outcome.value}: {names}")
     if Outcome.REPLACED in outcomes.values():
         lines.append(

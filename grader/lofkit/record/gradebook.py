@@ -68,7 +68,7 @@ class RowBatch:
 
 
 class Recorder:
-    """`settled` are those whose review was resolved, or whose work is marked wholly by hand."""
+    """`open_reasons` say why a recorded submission still waits for the instructor."""
 
     def __init__(self, gradebook: Any, config: Config, lab: Lab, template: Template) -> None:
         self.db, self.lab, self.template = gradebook.db, lab, template
@@ -80,7 +80,7 @@ class Recorder:
         self.late = late_plugin(config)
         self.submissions = lab_submissions(lab, load_roster(lab.course))
         self.decisions = load_decisions(lab)
-        self.settled: set[str] = set()
+        self.open_reasons: dict[str, str] = {}
 
     def record(self, entries: Sequence[ResultChange]) -> None:
         """Write all of `entries` or none. Manual marks and comments are never written."""
@@ -106,7 +106,7 @@ class Recorder:
             notebook["flagged"] = self.flag(entry, notebook.get("flagged"))
             score = self.fill_cells(entry, notebook["id"], grades, comments)
             notebook["late_submission_penalty"] = self.penalty(submission, score)
-            self.note_if_settled(entry.result, notebook, grades)
+            self.note_open_reason(entry.result, notebook, grades)
         for table in (students, submissions, notebooks, grades, comments):
             table.save()
         self.db.commit()
@@ -126,12 +126,12 @@ class Recorder:
             reviews.pop(student, None)
         return bool(review.reason)
 
-    def note_if_settled(self, result: Result, notebook: Row, grades: RowBatch) -> None:
+    def note_open_reason(self, result: Result, notebook: Row, grades: RowBatch) -> None:
         cells = [self.grade_cells[check_cell(step)] for step in self.template.steps]
         by_hand = all(grades.row(notebook["id"], c).get("manual_score") is not None for c in cells)
-        self.settled.discard(result.student)
-        if result.reason and (not notebook["flagged"] if result.steps else by_hand):
-            self.settled.add(result.student)
+        reason = review_of(result, self.submissions.get(result.student)).reason
+        is_open = notebook["flagged"] if result.steps else not by_hand
+        self.open_reasons[result.student] = reason if is_open else ""
 
     def fill_cells(
         self, entry: ResultChange, notebook: str, grades: RowBatch, comments: RowBatch

@@ -24,10 +24,6 @@ class ResultStore:
     recorder: Recorder
     saved: dict[str, Result]
 
-    @property
-    def settled(self) -> set[str]:
-        return self.recorder.settled
-
     def save(self, results: list[Result]) -> None:
         """The result file comes last: until it is written, a rerun redoes it all."""
         self.recorder.record([ResultChange(new, self.saved.get(new.student)) for new in results])

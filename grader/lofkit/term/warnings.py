@@ -34,7 +34,10 @@ def lab_warnings(lab: Lab, students: list[StudentGrade]) -> Iterator[str]:
         [s for s in students if s.outdated],
         "An answer changed after you marked it by hand; the mark counts until you give it again",
     )
-    remedy = f"It needs a due date, and a time from `lofkit time {lab.name} ID TIME`"
+    remedy = (
+        f"It needs a due date (`nbgrader db assignment add {lab.name} --duedate TIME`), and a time "
+        f"from `lofkit time {lab.name} ID TIME`"
+    )
     yield from warn(
         list(filter(is_flagged, scored)), f"Flagged late by Canvas, but given no penalty. {remedy}"
     )
