@@ -40,8 +40,8 @@ def course(first_course, tmp_path, monkeypatch):
     """`verify` starts two kernels, so only test_format_1.py has the real one."""
     monkeypatch.setattr(trial, "verify", lambda lab, material: ([], ""))
     monkeypatch.setattr(kit, "installed_material", lambda: SECOND)
-    monkeypatch.chdir(shutil.copytree(first_course.root, tmp_path / "course"))
-    return Course.open(tmp_path / "course")
+    monkeypatch.chdir(shutil.copytree(first_course.root, tmp_path / "Why LOF? [2027]"))
+    return Course.open(tmp_path / "Why LOF? [2027]")
 
 
 def edit(course, name, old, new):
