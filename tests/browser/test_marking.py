@@ -139,7 +139,8 @@ def test_adjusting_passing_skipping_and_going_back(page, small, tmp_path):
     open_page(page, small, "passed")
     expect(page.locator("#answer")).to_contain_text("Is this right?")
     page.keyboard.type("3\n")
-    take_marks(small, [save(page, tmp_path)])
+    take_marks(small, [path := save(page, tmp_path)])
+    assert path.name == "lab1-passed.csv"
     assert read_hand_marks(small)[places[3]] == (1, "")
 
 
@@ -186,6 +187,16 @@ def test_progress_survives_a_crash(browser, small, tmp_path):
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#score")).to_have_text("2 of 4")
     page.context.close()
+
+
+def test_keys_pressed_while_progress_loads_count(page, small):
+    page.add_init_script("""const open = indexedDB.open.bind(indexedDB);
+      indexedDB.open = (name) => {
+        document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "f", bubbles: true}));
+        return open(name);
+      }""")
+    open_page(page, small)
+    expect(page.locator("#score")).to_have_text("4 of 4")
 
 
 def test_a_browser_that_keeps_nothing_says_so_and_still_saves(page, small, tmp_path):

@@ -100,8 +100,8 @@ def test_a_passed_answer_waits_for_the_lecturer(graded, saved, read_page):
     html, data = read_page(graded, "passed")
     assert "Passed on by ann. Copied?" in html
     assert (scores(graded), comment(graded, 5)) == ({}, "")
-    write_pages(graded, ["ann"])
-    assert data["answers"][0]["key"] not in read_page(graded, "ann")[0]
+    write_pages(graded)
+    assert data["answers"][0]["key"] not in read_page(graded)[0]
     take_marks(graded, [saved({5: [1]}, "lecturer", changed=2)])
     assert take(graded, [ann]).superseded == 1
     assert (scores(graded), comment(graded, 5)) == ({5: 1}, "")

@@ -1,6 +1,7 @@
 """Students' pages, and the zip that goes back to the platform."""
 
 import base64
+import contextlib
 import json
 import re
 import shutil
@@ -10,7 +11,9 @@ from html import unescape
 
 import nbformat
 import pytest
+from click.testing import CliRunner
 
+from lofkit.cli import main
 from lofkit.errors import UserError
 from lofkit.grade import grade
 from lofkit.pages.feedback import write_feedback
@@ -202,6 +205,19 @@ def test_moodle_gets_its_own_folders_back(lab, tmp_path):
     files = returned(lab, tmp_path, [f"{folder}/lab1.ipynb" for folder in folders])
     assert set(files) == {f"{folder}/lab1-feedback.html" for folder in folders}
     assert "feedback for Sample Öne" in files[f"{folders[0]}/lab1-feedback.html"]
+
+
+def test_those_whom_the_upload_misses_are_named(lab, tmp_path, hand_in):
+    roster = tmp_path / "roster.csv"
+    roster.write_text("id,name,group\ns1,Sample One,A\ns2,Sample Two,A\ns3,Sample Three,\n")
+    with contextlib.chdir(lab.course.root):
+        assert CliRunner().invoke(main, ["roster", str(roster)]).exit_code == 0
+    hand_in(lab, "s3")
+    folder = "Sample One_71_assignsubmission_file"
+    files = returned(lab, tmp_path, [f"{folder}/lab1.ipynb"])
+    assert set(files) == {f"{folder}/lab1-feedback.html", "s2.html", "s3.html"}
+    assert "feedback for A" in files["s2.html"]
+    assert "not in the platform's download: s2, s3." in write_feedback(lab)
 
 
 def test_canvas_gets_its_own_names_back_on_files_that_open(lab, tmp_path):

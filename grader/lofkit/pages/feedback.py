@@ -14,9 +14,10 @@ from lofkit.marking.answers import written_answers
 from lofkit.marking.progress import Progress
 from lofkit.pages.render import page_path, render
 from lofkit.platforms.download import FEEDBACK_MARK
+from lofkit.roster.students import name_key
 from lofkit.term.grades import StudentGrade
 from lofkit.term.returned import note_feedback
-from lofkit.text import counted
+from lofkit.text import counted, some
 from lofkit.timestamps import copy_exchange_files
 
 TITLE = re.compile(r"^[*#]+ *(Question \d\w*)", re.MULTILINE)  # as the notebook calls it
@@ -72,6 +73,11 @@ def write_zip(lab: Lab, entries: dict[str, str]) -> Path:
 def upload_advice(lab: Lab, judged: list[StudentGrade]) -> Iterator[str]:
     platforms = {each.receipt.platform for each in judged if each.receipt}
     yield from (text for platform, text in UPLOADS.items() if platform in platforms)
+    if platforms & UPLOADS.keys() and (others := [g.id for g in judged if not is_in_download(g)]):
+        yield (
+            "The upload will NOT reach those who are not in the platform's download: "
+            f"{some(others, None)}. Send each their page, which is ID.html in the zip."
+        )
     if odd := sum(not entry_name(lab, each).endswith((".ipynb", ".html")) for each in judged):
         yield (
             f"Canvas keeps each student's file name, so {counted(odd, 'student')} without a "
@@ -99,9 +105,19 @@ def page_values(grade: StudentGrade, progress: Progress) -> dict[str, Any]:
     }
 
 
+def is_in_download(grade: StudentGrade) -> bool:
+    """Not so for mailed work, nor for a partner whom only the roster puts in the group."""
+    receipt = grade.receipt
+    if not receipt or receipt.platform not in UPLOADS:
+        return False
+    is_groups = receipt.group or (grade.group and name_key(receipt.name) == name_key(grade.group))
+    authors = {grade.submission, *(author.student for author in receipt.authors)}
+    return bool(is_groups) or len(grade.members) < 2 or grade.id in authors
+
+
 def entry_name(lab: Lab, grade: StudentGrade) -> str:
     """Canvas and Moodle know a student's feedback by the names in their own download."""
-    receipt = grade.receipt
+    receipt = grade.receipt if is_in_download(grade) else None
     if receipt and receipt.platform == "Canvas":
         return PurePosixPath(receipt.entry).name
     if receipt and receipt.platform == "Moodle":

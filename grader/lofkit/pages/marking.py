@@ -39,7 +39,7 @@ class Card:
 def write_pages(lab: Lab, markers: Sequence[str] = (), *, everything: bool = False) -> str:
     progress = Progress(lab)
     chosen = progress.answers if everything else progress.waiting()
-    passed = set(progress.passed() if markers else ())  # without markers, the one page is yours
+    passed = set(progress.passed())
     # Keys shuffle a question's answers, so that no marker gets only the good ones.
     order = progress.template.questions.index
     ordered = sorted(set(chosen) - passed, key=lambda answer: (order(answer.question), answer.key))
@@ -47,7 +47,7 @@ def write_pages(lab: Lab, markers: Sequence[str] = (), *, everything: bool = Fal
     shares = dict(zip(names, split(ordered, len(names)), strict=True))
     writer = PageWriter(progress)
     lines = [writer.write(name, name, share) for name, share in shares.items() if share]
-    lines += writer.write_passed() if markers else []
+    lines += writer.write_passed()
     if not lines:
         lines.append("No written answer is left to mark. To go through them again, add --all.")
     else:
@@ -118,6 +118,7 @@ class PageWriter:
             "columns": saved.COLUMNS,
             "lab": lab.name,
             "marker": marker,
+            "download": f"{lab.name}-{name}.csv",
             "store": f"lofkit/{course}/{lab.name}/{name}/",
             "questions": {
                 question: {

@@ -1,5 +1,6 @@
 """`lofkit report`: one page that tells the lecturer what to teach again, and who to talk to."""
 
+import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -15,18 +16,19 @@ from lofkit.pages.losses import main_causes, ranked_losses
 from lofkit.pages.render import render
 from lofkit.term.grades import StudentGrade
 
-BINS = 10
+MOST_BINS = 12
 STRUGGLING = 0.6  # of the marks given so far
 
 
 @dataclass(frozen=True)
 class Distribution:
-    """`counts` are of scores in equal parts of 0 to `maximum`; the last takes its upper end too."""
+    """`counts` are of scores in steps of `width`. The last takes `maximum` and anything above."""
 
     title: str
     maximum: float
     median: float
     mean: float
+    width: int
     counts: list[int]
 
 
@@ -94,9 +96,13 @@ def distribution(graded: Sequence[StudentGrade], steps: Sequence[str]) -> Distri
     else:
         title, scores = "Final scores", [each.score or 0.0 for each in graded]
         maximum = graded[0].maximum
-    bins = Counter(min(int(round(BINS * s / (maximum or 1), 6)), BINS - 1) for s in scores)
-    counts = [bins[index] for index in range(BINS)]
-    return Distribution(title, maximum, statistics.median(scores), statistics.fmean(scores), counts)
+    width = max(math.ceil(maximum / MOST_BINS), 1)
+    last = max(math.ceil(maximum / width) - 1, 0)
+    bins = Counter(min(int(score // width), last) for score in scores)
+    counts = [bins[index] for index in range(last + 1)]
+    return Distribution(
+        title, maximum, statistics.median(scores), statistics.fmean(scores), width, counts
+    )
 
 
 def step_rates(name: str, graded: Sequence[StudentGrade]) -> StepRates:

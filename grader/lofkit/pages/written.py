@@ -14,7 +14,7 @@ Students = list[StudentGrade]
 
 @dataclass(frozen=True)
 class QuestionSummary:
-    """`missed` has the share who missed each item, the most missed first."""
+    """`missed` has the share who missed each item, the most first. A group's members all count."""
 
     name: str
     points: float
@@ -26,7 +26,7 @@ class QuestionSummary:
 def summarize(question: str, progress: Progress) -> QuestionSummary:
     scores, misses = defaultdict(list), defaultdict(list)
     waiting = {student for student, each in progress.grades.items() if question in each.unmarked}
-    for student in progress.grades:
+    for student in (each.submission for each in progress.everyone if each.submission):
         place = student, question
         if place in progress.answer_at and progress.is_waiting(place):
             waiting.add(student)

@@ -157,7 +157,7 @@ function save() {
   const cells = [page.columns, ...table.map((row) => page.columns.map((name) => String(row[name])))];
   const text = cells.map((row) => row.map(quoted).join(",") + "\r\n").join("");
   const href = URL.createObjectURL(new Blob(["\ufeff" + text], { type: "text/csv" }));
-  Object.assign(document.createElement("a"), { href, download: `${page.lab}-${page.marker}.csv` }).click();
+  Object.assign(document.createElement("a"), { href, download: page.download }).click();
   keep("saved", {});
 }
 
@@ -229,8 +229,10 @@ function onKey(event) {
   if (act(key)) event.preventDefault();
 }
 
+const early = []; // keys pressed while progress is still loading
+document.onkeydown = (event) => void early.push(event);
 await load();
-document.addEventListener("keydown", onKey);
+document.onkeydown = (event) => void onKey(event);
 document.addEventListener("click", (event) => {
   const control = event.target.closest("button, summary");
   if (event.detail) control?.blur(); // so that Enter goes on, and does not click it again
@@ -249,3 +251,4 @@ const place = answers.findIndex((answer) => answer.key === kept.get("place")?.an
 if (place >= 0) go(place);
 else (at = -1), nextUnmarked();
 draw();
+early.forEach(onKey);
