@@ -77,7 +77,8 @@ def test_it_keeps_edits_and_hand_marks_and_gains_the_diagnoses(course, run):
 
     output = run(root, "lofkit", "upgrade", "--yes").stdout
     assert "It takes the kit's suite for distance_matrix" in output
-    assert "lab1, 101: 29 -> 31\n" in output  # two steps are worth a point more
+    assert "lab1, 101: 29 -> 31 in densities, average_relative_densities\n" in output
+    assert "plot_outliers" not in output  # whose new test refuses `plt.scatter`
     assert lab.master.read_bytes() == master
     module = "suites/lab1/cardinals.py"
     assert (root / module).read_bytes() == kit.installed_material()[module]

@@ -68,7 +68,7 @@ def state(course):
 
 def test_it_asks_then_upgrades_once_and_can_be_undone(course):
     before = state(course)
-    assert "suites/: 1 files changed, 1 added, 1 removed" in lofkit("upgrade", input="n", code=1)
+    assert "suites/: 1 file changed, 1 added, 1 removed" in lofkit("upgrade", input="n", code=1)
     assert state(course) == before
     lofkit("upgrade", input="y")
     assert material(course) == SECOND
@@ -97,12 +97,13 @@ def test_a_running_lab_gains_cases_and_diagnoses_and_keeps_the_rest(course, hand
     edit(course, MASTER, "Double a number", "Double any number")
     build(lab := course.lab("sums"))
     hand_in(lab, "right")
-    hand_in(lab, "no-sign", double="def double(x):\n    return abs(x) * 2")
+    hand_in(lab, "no-sign", double="def double(x):\n    return abs(x) * 2 if x != 4 else 0")
+    hand_in(lab, "small", double="def double(x):\n    return x * 2 if x < 4 else 0")
     grade(lab)
     before = state(course)
 
     output = lofkit("upgrade", "--yes")
-    assert "move in 1 of 2 graded submissions.\n  sums, no-sign: 6 -> 1\n" in output
+    assert "move in 1 of 3 graded submissions.\n  sums, small: 1 -> 6 in double\n" in output
     assert load_result(lab.result("right")).score == 6
     assert load_result(lab.result("no-sign")).mistakes == ["double:ignores-sign"]
     after = state(course)
@@ -117,6 +118,13 @@ def test_a_running_lab_gains_cases_and_diagnoses_and_keeps_the_rest(course, hand
         MASTER: SECOND[MASTER].replace(b"Double a number", b"Double any number"),
         TESTS: SECOND[TESTS].replace(b"ordinary=2", b"ordinary=5").replace(b"right=1", b"right=4"),
     }
+
+
+def test_a_running_lab_takes_no_test_that_would_lower_a_mark(course, hand_in):
+    hand_in(lab := course.lab("sums"), "no-sign", double="def double(x):\n    return abs(x) * 2")
+    grade(lab)
+    assert "move in 0 of 1 graded submission." in lofkit("upgrade", "--yes")
+    assert load_result(lab.result("no-sign")).score == 3
 
 
 @pytest.mark.parametrize("options", [["--keep", "sums"], []], ids=["named", "in the exchange"])

@@ -73,8 +73,19 @@ class LabUpgrade:
             for name, terms in old.steps.items()
             if terms == new.steps.get(name) and not terms.is_typed_answer
         ]
+        mixed = self.with_new_tests(version, renewed, new)
+        with self.trying(mixed):
+            stricter = self.trial.stricter_steps(self.name)
+        if stricter := stricter & {*renewed}:
+            renewed = [name for name in renewed if name not in stricter]
+            mixed = self.with_new_tests(version, renewed, new)
+        return mixed, f"{outcome} It takes the kit's suite for {', '.join(renewed)}."
+
+    def with_new_tests(self, version: Version, renewed: list[str], new: Terms) -> Version:
+        """The kit's tests for the `renewed` steps, and the old ones for the others."""
         if not renewed:
-            raise Unfit("It is running, and the kit has changed the rules of each step.")
+            raise Unfit("It is running, and the kit's tests have other rules or would lower marks.")
+        old = self.old_terms
         dropped, kept = (
             {test for name, tests in terms.tests.items() if name not in renewed for test in tests}
             for terms in (new, old)
@@ -83,10 +94,7 @@ class LabUpgrade:
             dropped, kept = dropped | new.constants, kept | old.constants
             version = keep.with_kept_tests(self.name, version, self.old, dropped - kept, kept)
         self.require_same_terms(version)
-        return (
-            version,
-            f"{outcome} It takes the kit's suite for {', '.join(renewed)}.",
-        )
+        return version
 
     def require_merged(self, conflicts: dict[str, str]) -> None:
         if conflicts:

@@ -32,6 +32,7 @@ from lofkit.judge.grader import require_built_points
 from lofkit.judge.suite import load_suite_for_author
 from lofkit.lofcheck.exercise import Exercises
 from lofkit.nbgrader_settings import nbgrader_config
+from lofkit.text import counted
 from lofkit.upgrade.choose import LabUpgrade
 from lofkit.upgrade.keep import Version, master_of, merge_course
 from lofkit.upgrade.merge import Merge
@@ -150,7 +151,7 @@ def consequences(trial: Trial, before: Files, after: Files) -> Iterator[str]:
         names = [name for name in changes if name.startswith(f"{folder}/")]
         added, removed = (sum(name not in files for name in names) for files in (before, after))
         changed = len(names) - added - removed
-        yield f"{folder}/: {changed} files changed, {added} added, {removed} removed."
+        yield f"{folder}/: {counted(changed, 'file')} changed, {added} added, {removed} removed."
     moves, count = [], 0
     for lab in trial.real.labs():
         notebook = nbformat.reads(after[f"source/{lab.name}/{lab.notebook}"].decode(), as_version=4)
@@ -158,10 +159,14 @@ def consequences(trial: Trial, before: Files, after: Files) -> Iterator[str]:
         for old, new in trial.regrade(lab.name):
             count += 1
             review = ", to review" if (old.status, new.status) == ("graded", "review") else ""
-            if old.score != new.score or review:
-                move = f"{score_text(old)} -> {score_text(new)}{review}"
+            scores = {step.name: step.score for step in old.steps}
+            steps = [s.name for s in new.steps if scores.get(s.name, s.score) != s.score]
+            if steps or review or old.score != new.score:
+                where = f" in {', '.join(steps)}" if steps else ""
+                move = f"{score_text(old)} -> {score_text(new)}{where}{review}"
                 moves.append(f"  {lab.name}, {old.student}: {move}")
     if count:
-        yield f"Automatic marks would move in {len(moves)} of {count} graded submissions."
+        graded = counted(count, "graded submission")
+        yield f"Automatic marks would move in {len(moves)} of {graded}."
         yield from moves
         yield "Marks and comments given by hand stay."

@@ -15,7 +15,9 @@ from lofkit.errors import UserError
 from lofkit.grade import carried_over
 from lofkit.judge.messages import Job
 from lofkit.judge.pool import Pool
+from lofkit.judge.step import Step
 from lofkit.judge.suite import load_suite_for_author
+from lofkit.lofcheck.values import Axes
 from lofkit.record.result import Result, load_result
 from lofkit.roster.submissions import known_ids
 from lofkit.run.support import best_confinement, with_fallback
@@ -40,9 +42,7 @@ class StepTerms:
     """What students were promised of a step. The test of a typed answer is its only definition."""
 
     points: dict[str, float]
-    forbidden_calls: set[str]
-    memory_mb: float | None
-    patience: float
+    rules: set[tuple[object, ...]]
     is_typed_answer: bool
 
 
@@ -54,11 +54,23 @@ class Terms:
     constants: set[str]
 
 
+def rules_of(step: Step) -> set[tuple[object, ...]]:
+    """What it may call and use, and how its public cases are posed and judged."""
+    rules: set[tuple[object, ...]] = {("limits", step.memory_mb, step.patience)}
+    rules |= {("forbids", name) for name in step.forbid}
+    rules |= {("builds on", earlier.name) for earlier in step.builds_on}
+    for case in (step.case(scene) for group in step.groups.values() for scene in group.public):
+        axes = [each for each in case.arguments if isinstance(each, Axes)]
+        tolerance = repr(getattr(case.expect, "tolerance", None))
+        rules.add((type(case.expect).__name__, tolerance, case.memory_mb, case.patience, *axes))
+    return rules
+
+
 def read_terms(lab: Lab) -> Terms:
     with load_suite_for_author(lab.suite) as suite:
         steps = {
-            name: StepTerms(suite.points(name), {*s.forbid}, s.memory_mb, s.patience, s.form_only)
-            for name, s in suite.steps.items()
+            name: StepTerms(suite.points(name), rules_of(step), step.form_only)
+            for name, step in suite.steps.items()
         }
         tests = {
             name: {each.item.originalname for each in suite.items if each.step.name == name}
@@ -106,6 +118,16 @@ class Trial:
             if result.fault and not stored[result.student].fault:
                 raise UserError(f"Nothing was changed, as {name} failed to grade. {result.reason}")
         return [(stored[r.student], carried_over(r, stored[r.student])) for r in results]
+
+    def stricter_steps(self, name: str) -> set[str]:
+        """The steps in which some student would fail a group that they have passed."""
+
+        def groups(result: Result, passed: bool) -> set[tuple[str, str]]:
+            return {(s.name, g.name) for s in result.steps for g in s.groups if g.passed == passed}
+
+        self.build(name)
+        pairs = [(old, new) for old, new in self.regrade(name) if old.work == new.work]
+        return {step for old, new in pairs for step, _ in groups(old, True) & groups(new, False)}
 
 
 @contextlib.contextmanager
