@@ -46,6 +46,7 @@ CRASHES = {
     "indexes-function": "return len[a]",
     "not-called": "return a.mean * k",
     "calls-a-value": "return a(k)",
+    "removed-name": "return a.astype(np.int)",
     "no-attribute": "return a.tolist().mean()",
     "shape-as-arguments": "return np.zeros(len(a), k)",
     "unknown-keyword": "return a.mean(axes=1)",
@@ -85,6 +86,14 @@ CRASHES = {
 }
 LOOP = "out = []\nfor x in xs:\n"
 SLIPS = [
+    ("value-as-axis", "means", "return np.max(a[0, 0], a[0, k])"),
+    ("not-called", "means", "b = a.copy\nb[0] = k"),
+    ("indexes-unordered", "doubled", "return set(xs)[:1]"),
+    (
+        "broadcast-to-table",
+        "means",
+        "return a.sum(1, keepdims=True) / np.full(len(a), len(a.T) / k)",
+    ),
     ("shapes-mismatch", "means", "return a[a[0] > 0]"),
     ("array-as-number", "means", "out = np.zeros(3)\nout[0] = a[0]"),
     ("index-type", "means", "return range(k / 2)"),
@@ -92,6 +101,7 @@ SLIPS = [
     ("reads-notebook-variable", "means", "return DEMO.mean(axis=1) * k"),
     ("reads-notebook-variable", "means", "return a.sum(axis=1) / n * k"),
     ("reads-notebook-variable", "doubled", "return [2 * xs[i] for i in range(len(WEEK))]"),
+    ("reads-notebook-variable", "doubled", "return [2 * xs[i] for i in range(len(WEEK) + 9)]"),
     ("returns-in-loop", "doubled", f"{LOOP}    out.append(2 * x)\n    return out"),
     ("no-return", "means", "print(a.mean(axis=1) * k)"),
     ("no-return", "largest", "if xs:\n    return max(xs)"),
@@ -144,6 +154,7 @@ RELATIONS = [
     ("over-combined", "table", "e.sum(axis=1)"),
     ("uneven-rows", "table", "[row[: i + 1] for i, row in enumerate(e)]"),
     ("returns-argument", "table", "arguments[0]"),
+    ("returns-argument", "means", "e * 0 + arguments[1]"),
     ("constant-result", "means", "e * 0"),
     ("reciprocal", "means", "1 / e"),
     ("booleans-for-numbers", "means", "e > 5"),
@@ -223,7 +234,6 @@ def test_experiments_leave_the_notebook_as_it_was(own_step):
 SLOW_SEARCHES = {
     "a helper's loop": "def count(n):\n    while n != 0:\n        n -= 2\n    return 1\n"
     + answer("total", "return sum(xs) ** 2 + count(2 * len(xs))"),
-    "a large power": answer("total", "return (sum(xs) + 1) * 10**6 % 7"),
     "long code": answer(
         "total", "t = len(xs)\n" + "t = (t * 3 + xs[:1].count(t)) % 7\n" * 190 + "return t"
     ),
@@ -240,9 +250,14 @@ def test_the_search_for_an_edit_ends_soon(own_step, cell):
 def test_code_with_a_huge_number_is_not_experimented_on(own_step):
     causes = [
         own_step(*STEPS["large"]).check("f", answer("large", f"return [4 <= x < {n} for x in xs]"))
-        for n in ("10**3", "10**9")
+        for n in ("10**3", "5000")
     ]
     assert [each.mistake for each in causes] == ["boundary", ""]
+
+
+def test_an_edit_that_passes_one_case_is_no_evidence(own_step):
+    notebook = own_step(STEPS["total"][0], [([4, 5],)])
+    assert notebook.check("f", answer("total", "return sum(xs[i] for i in range(1))")).mistake == ""
 
 
 def test_no_edit_shows_its_change():

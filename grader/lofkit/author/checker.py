@@ -30,11 +30,9 @@ from lofkit.lofcheck.trials import try_cases
 from lofkit.lofcheck.values import Raised, Table
 from lofkit.settings import Limits
 
-PUBLIC = ["check", "example", "hint", "my_data", "ready", "summary", "verdict"]
-
 
 def checker_module() -> str:
-    return bundle(Path(lofcheck.__file__).parent, PUBLIC)
+    return bundle(Path(lofcheck.__file__).parent, lofcheck.COMMANDS)
 
 
 def steady(value: Any) -> Any:

@@ -7,3 +7,5 @@
 
 Keep lofcheck.py and lofcheck.json in the folder of your notebook.
 """
+
+COMMANDS = ("check", "example", "hint", "my_data", "ready", "summary", "verdict")

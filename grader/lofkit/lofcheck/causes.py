@@ -33,6 +33,7 @@ from .values import (
 )
 
 MAX_TEXT, MAX_EDITS, MAX_SURVIVORS = 800, 250, 6
+MIN_CASES = 3  # On fewer, an edit may pass by luck.
 RULES = (
     *CERTAIN_BEHAVIOR,
     *SUSPECT_BEHAVIOR,
@@ -107,7 +108,7 @@ def refusal_cause(expect: Raises, result: Any) -> Cause:
     if result.kind != expect.kind:
         text = "You refuse this input, but with another type of exception than the step asks for."
         return Cause("wrong-exception", "raises another type of exception than asked", text)
-    text = "Is it the right test that refuses this input? Which words and numbers must it give?"
+    text = "The type of exception is right. Which words and numbers must its message give here?"
     return Cause("wrong-message", "raises with a message that lacks what is asked for", text)
 
 
@@ -140,9 +141,10 @@ class Investigation:
     def experiment(self) -> Cause | None:
         """The first small change to the code with which every public case passes."""
         is_stopped = any(isinstance(trial.result, Stopped) for trial in self.trials)
-        if self.exercise.form_only or is_stopped or not self.is_small:
-            return None
         cases = self.exercise.probes
+        is_few = len({repr(case.arguments) for case in cases}) < MIN_CASES
+        if self.exercise.form_only or is_stopped or is_few or not self.is_small:
+            return None
         wrong = [trial.case for trial in self.trials if trial.miss]
         left = self.survivors(list(range(MAX_EDITS)), [self.trial.case])
         left = self.survivors(list(left), [wrong[-1], cases[len(cases) // 2]])

@@ -135,6 +135,8 @@ def example(function: Any) -> tuple[Any, ...]:
             trials[0] if all_right(trials) else diagnose(caller, exercises()[name], trials).trial
         )
     arguments = copy.deepcopy(list(trial.case.arguments))
+    if not arguments:
+        print(f"`{name}` takes no arguments. Its input is in the text of the step.")
     return tuple(Canvas().empty_axes() if isinstance(each, Axes) else each for each in arguments)
 
 
@@ -145,6 +147,15 @@ def my_data(function: Any, student_id: str) -> Any:
 
 def is_warning(exercise: Exercise, feedback: Feedback) -> bool:
     return feedback.state == "passed" and bool(exercise.builds_on and feedback.advice)
+
+
+def progress_text(lab: Exercises, todo: list[str]) -> str:
+    """A typed answer does not pass yet when its form is right."""
+    counts = []
+    for form_only, words in (False, "steps pass"), (True, "typed answers have the right form"):
+        if names := {name for name in lab.names if bool(lab[name].form_only) == form_only}:
+            counts.append(f"{len(names.difference(todo))} of {len(names)} {words}")
+    return f"{lab.lab}: {', and '.join(counts)}."
 
 
 def summary() -> None:
@@ -168,6 +179,6 @@ def summary() -> None:
         "Grading adds larger cases of the same kinds, on data that you have not seen, under the "
         "rules stated in the lab. Each group of cases earns its points when all of it passes.",
     )
-    title = f"{lab.lab}: {len(states) - len(todo)} of {len(states)} steps pass."
+    title = progress_text(lab, todo)
     page = Feedback("not started" if todo else "passed", title, "\n".join(lines), "\n".join(advice))
     show(page, "".join(stamp_of(name) for name in states if name not in todo))

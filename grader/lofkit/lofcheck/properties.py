@@ -12,6 +12,7 @@ import numpy as np
 
 from .equal import Equal, oversized, python_value, value_text
 from .expect import Expectation, Mismatch
+from .runtime.output import quiet
 
 
 @functools.cache
@@ -48,7 +49,7 @@ class Property(Expectation):
             return miss
         test = compiled_test(self.source)
         try:
-            with np.errstate(all="ignore"):
+            with quiet():
                 outcome = test(with_scalars(result), *copy.deepcopy(self.given))
         except AssertionError as error:
             outcome = str(error)

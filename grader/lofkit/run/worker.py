@@ -20,6 +20,7 @@ from typing import Any
 
 import numpy as np
 
+from lofkit.lofcheck import COMMANDS
 from lofkit.lofcheck.calls import Calls
 from lofkit.lofcheck.encoding import encode
 from lofkit.lofcheck.personal import data_for
@@ -29,8 +30,6 @@ from lofkit.lofcheck.runtime.output import Silence
 from lofkit.lofcheck.runtime.perform import perform
 from lofkit.lofcheck.values import Opaque
 from lofkit.run.requests import Import, Load, Request
-
-COMMANDS = ("check", "example", "hint", "my_data", "ready", "summary", "verdict")
 
 
 class NoKit:

@@ -81,6 +81,9 @@ def reads_notebook(run: Recording) -> str:
     """A student's own constant is fine, so there must be a sign that it is no constant."""
     failed = run.places()[-1:] if isinstance(run.error, ValueError) else []
     refused = [part for _, node in failed if isinstance(node, ast.Call) for part in ast.walk(node)]
+    if isinstance(run.error, IndexError):  # a list of another length may have set the range
+        calls = run.definitions[0].each(ast.Call)
+        refused = [part for n in calls if called_name(n) == "range" for part in ast.walk(n)]
     for definition in run.definitions if run.definitions[0].parameters else ():
         changed = changed_names(definition.nodes)
         for node in (each for each in notebook_reads(definition) if each in run.values):

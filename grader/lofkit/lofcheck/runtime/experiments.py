@@ -18,7 +18,7 @@ from .source import HOOK, Definition, definitions_of
 MAX_SECONDS = 0.75  # of processor time for one request, after which no experiment starts
 # A change may keep a loop from ending, or make its numbers enormous.
 MAX_PASSES, MAX_LOOP_SECONDS = 3000, 0.03
-MAX_NUMBER = 10**6
+MAX_NUMBER = 1000  # an edit may square it
 COUNT_PASS = ast.parse(f"{HOOK}.__next__()").body[0]
 BLOCK_FIELDS = ("body", "orelse", "handlers", "finalbody")
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import ast
 
-import numpy as np
-
 from ..rule import Rule
 from .crash import Crash, when
 
@@ -27,16 +25,6 @@ def lacks_brackets(crash: Crash) -> bool:
         and crash.node in (node, side)
         for node in crash.nearby(ast.Compare)
         for side in (node.left, *node.comparators)
-    )
-
-
-def has_value_as_axis(crash: Crash) -> bool:
-    if not crash.calls("max", "min", "amax", "amin", "sum", "mean", "any", "all", "concatenate"):
-        return False
-    is_method = isinstance(crash.node.func, ast.Attribute)
-    return is_method and any(
-        isinstance(crash.run.values.get(each), (np.ndarray, list, float))
-        for each in crash.node.args[isinstance(next(iter(crash.operands.values())), type(np)) :]
     )
 
 
@@ -78,16 +66,6 @@ ARRAY_RULES = (
             "A condition must be a single True or False, and this one is a whole array.\n"
             "Do you mean one entry, a verdict on all of them, or a choice for each?",
             lambda crash: crash.node and not isinstance(crash.node, ast.Call),
-        ),
-    ),
-    Rule(
-        "value-as-axis",
-        "passes a second array where NumPy expects an axis",
-        when(
-            "TypeError|ValueError",
-            "{called} works on one argument, and takes your second for the axis.\n"
-            "Do you want a function that compares two arrays entry by entry, or one list of both?",
-            has_value_as_axis,
         ),
     ),
     Rule(

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
+
+import numpy as np
 
 from ..rule import Rule
 from .crash import Crash, when
@@ -13,6 +16,16 @@ def is_method_of_class(crash: Crash) -> bool:
     owner = crash.run.values.get(getattr(function, "value", crash.node))
     name = getattr(function, "attr", "")
     return isinstance(owner, type) and inspect.isfunction(inspect.getattr_static(owner, name, 0))
+
+
+def has_value_as_axis(crash: Crash) -> bool:
+    if not crash.calls("max", "min", "amax", "amin", "sum", "mean", "any", "all", "concatenate"):
+        return False
+    is_method = isinstance(crash.node.func, ast.Attribute)
+    return is_method and any(
+        isinstance(crash.run.values.get(each), (np.ndarray, list, float))
+        for each in crash.node.args[isinstance(next(iter(crash.operands.values())), type(np)) :]
+    )
 
 
 CALL_RULES = (
@@ -52,6 +65,16 @@ CALL_RULES = (
             r"missing .*required|takes .*argument|expected .*arguments?, got|multiple values for",
             "{called} gets more or fewer arguments than it takes.\n"
             "What are its parameters? Should some of yours be one list or tuple?",
+        ),
+    ),
+    Rule(
+        "value-as-axis",
+        "passes a second array where NumPy expects an axis",
+        when(
+            "TypeError|ValueError",
+            "{called} works on one argument, and takes your second for the axis.\n"
+            "Do you want a function that compares two arrays entry by entry, or one list of both?",
+            has_value_as_axis,
         ),
     ),
 )

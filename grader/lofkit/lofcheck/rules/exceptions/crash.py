@@ -51,6 +51,8 @@ class Crash:
     def evidence(self) -> str:
         """The lines that led to the failed one, and the values of its operands and names."""
         lines = [f"  called from: {each.line(node)}" for each, node in self.run.places()[-2::-1]]
+        if isinstance(self.node, ast.Raise):  # its message says all there is to say
+            return "\n".join(lines)
         is_compound = isinstance(getattr(self.node, "body", None), list)
         scope = list(self.operands) if is_compound or not self.node else [self.node]
         names = [each for node in scope for each in ast.walk(node) if isinstance(each, ast.Name)]

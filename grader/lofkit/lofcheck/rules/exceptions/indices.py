@@ -76,6 +76,15 @@ INDEX_RULES = (
         ),
     ),
     Rule(
+        "indexes-unordered",
+        "indexes a set, a view or a generator",
+        when(
+            r"'(set|dict_\w+|generator|map|filter|zip|enumerate)' object is not subscriptable",
+            "In {code} square brackets follow a `{0}`, which can be looped over but has no "
+            "positions.\nWhat would put its items into a list, and in which order?",
+        ),
+    ),
+    Rule(
         "indexes-a-number",
         "indexes a single value",
         when(

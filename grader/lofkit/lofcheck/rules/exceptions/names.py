@@ -89,10 +89,10 @@ def none_value(crash: Crash) -> str:
 
 
 def no_attribute(crash: Crash) -> str:
-    match = crash.says(r"AttributeError.*has no attribute '(\w+)'|`np\.(\w+)` was removed")
+    match = crash.says(r"AttributeError.*has no attribute '(\w+)'")
     if not match:
         return ""
-    name, owner = match[1] or match[2], next(iter(crash.operands.values()), None)
+    name, owner = match[1], next(iter(crash.operands.values()), None)
     if isinstance(owner, np.ndarray) and hasattr([], name):
         return f"Lists have `{name}`, but this is a NumPy array. Which of the two do you want?"
     if isinstance(owner, (list, tuple)) and hasattr(np.ndarray, name):
@@ -104,6 +104,16 @@ def no_attribute(crash: Crash) -> str:
         return f"`{owner.__name__}` has nothing called `{name}`.{hint or ' Look up the name.'}"
     what = live_value_text(owner) if crash.operands else "a value"
     return f"You ask for `{name}` of {what}, which has none.{hint or ' What did you take it for?'}"
+
+
+def holds_method(crash: Crash) -> bool:
+    """As after `rows = table.copy`, where the slip is not in the line that fails."""
+    return any(
+        isinstance(node.value, ast.Attribute)
+        and callable(crash.run.values.get(node.value))
+        and crash.says(type(crash.run.values[node.value]).__name__)
+        for node in crash.nearby(ast.Assign)
+    )
 
 
 NAME_RULES = (
@@ -153,6 +163,7 @@ NAME_RULES = (
             "(?:is not subscriptable|does not support item)",
             "In {code} the square brackets follow a function.\n"
             "Do you mean to call it, or do you mean a variable with a similar name?",
+            lambda crash: not holds_method(crash),
         ),
     ),
     Rule(
@@ -161,7 +172,8 @@ NAME_RULES = (
         when(
             r"(?:Type|Attribute)Error.*'(?:\w*function\w*|method\w*|StandIn)'",
             "In {code} a function stands where a value should.\n"
-            "Are its round brackets missing, or do you mean a variable with a similar name?",
+            "Are its round brackets missing, here or where you stored it? Or do you mean a "
+            "variable with a similar name?",
         ),
     ),
     Rule(
@@ -171,6 +183,14 @@ NAME_RULES = (
             "is not callable",
             "{called} is a value, but round brackets call it like a function.\n"
             "Do you mean square brackets, an operator, or no brackets at all?",
+        ),
+    ),
+    Rule(
+        "removed-name",
+        "uses a name that its library has dropped",
+        when(
+            "AttributeError.*(?:deprecated|was removed)",
+            "This version of the library no longer has {code}. What does its message advise?",
         ),
     ),
     Rule("no-attribute", "asks for a method or attribute that its value lacks", no_attribute),

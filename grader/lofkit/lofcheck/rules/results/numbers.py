@@ -66,8 +66,14 @@ def off_by_a_count(pairs: Pairs) -> str:
 
 
 def unchanged(pairs: Pairs) -> str:
+    def is_argument(yours: Any, argument: Any) -> bool:
+        """One number may stand for every entry."""
+        return same(yours, argument) or (
+            argument.ndim == 0 and same(np.unique(yours), argument[None])
+        )
+
     if any(
-        all(same(pair.yours, pair.arguments[position]) for pair in pairs)
+        all(holds(is_argument, (pair.yours, pair.arguments[position])) for pair in pairs)
         for position in range(min(len(pair.arguments) for pair in pairs))
     ):
         return (

@@ -173,6 +173,16 @@ SHAPE_RELATIONS = (
         ),
     ),
     Rule(
+        "broadcast-to-table",
+        "combines a column with a row, which makes a table",
+        whenever_wrong(
+            "Your result is a square table, with the expected values on its diagonal.\n"
+            "Where does a shape (n, 1) meet a shape (n,)? What does broadcasting make of them?",
+            lambda y, e: y.shape == (*e.shape, len(e)) and same(y.diagonal(), e),
+            "arrays",
+        ),
+    ),
+    Rule(
         "not-combined",
         "returns several values where they should be combined into one",
         whenever_wrong(
