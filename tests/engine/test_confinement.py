@@ -153,3 +153,11 @@ def test_secrets_are_cut_out_of_a_library_folder(tmp_path):
     (tmp_path / "up").symlink_to(tmp_path.parent)
     allowed = without(tmp_path, [tmp_path / "lofref", tmp_path / "deep/course"])
     assert set(allowed) == {tmp_path / "numpy", tmp_path / "deep/other"}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can become another user")
+def test_as_nobody_threads_work_and_sockets_do_not(root):
+    tree = "sys.modules['scipy.spatial'].KDTree(np.eye(3)).query(np.eye(3), workers=2)[1]"
+    with contextlib.closing(ForkServer("user", root, LIMITS)) as server:
+        assert evaluate(server, tree).tolist() == [0, 1, 2]
+        assert evaluate(server, "socket.socket()").kind == "PermissionError"

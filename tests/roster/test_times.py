@@ -209,7 +209,7 @@ def test_work_marked_wholly_by_hand_is_graded_everywhere(course, lab):
     take(lab, {"a/scan.pdf": "a scan", "b/lab1.ipynb": 1})
     assert "no score" in lofkit("resolve", "lab1", "b", "a", code=1).stderr
     write_hand_marks(lab, [HandMark("a", "bit", 40), HandMark("a", "why", 2)])
-    assert grade_quickly(lab) == {"a"}
+    assert grade_quickly(lab) == {"a": "", "b": ""}
     assert (row("a")["status"], rows(lofkit("export").stdout)["a"]["total"]) == ("graded", "42.0")
     lofkit("feedback", "lab1")
     page = (lab.feedback("a") / "lab1.html").read_text()
