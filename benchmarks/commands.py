@@ -19,6 +19,7 @@ from lofkit.course import Course
 from .trials import answers_to, compile_everything, hand_in_class, timed
 
 CLASS = 100
+DUE_DATE = "nbgrader db assignment add lab1 --duedate 2027-03-01"
 # As in a notebook: the setup cell has run, and each step is checked for the first time.
 CHECKS = """
 import json, sys, time
@@ -65,6 +66,11 @@ def time_course(scratch):
     for command in ("import lab1 ../download.zip", "worksheet -n 30", "gradescope lab1"):
         row(f"`lofkit {command}`", seconds(course.root, f"lofkit {command}"))
     shutil.rmtree(course.root / "submitted")
+    (scratch / "class.csv").write_text("id\n" + "".join(f"s{n:04}\n" for n in range(300)))
+    timed([course.root], *DUE_DATE.split())
+    for command in ("init ../next --from .", "roster ../class.csv", "extend lab1 s0001 --days 2"):
+        row(f"`lofkit {command}`", seconds(course.root, f"lofkit {command}"))
+    row("`lofkit new mine`", seconds(scratch / "next", "lofkit new mine"))
     row("Lab", "`build`", "`verify`", f"`grade`, {CLASS}", "Median check (ms)", "Slowest (ms)")
     for lab in course.labs():
         hand_in_class(lab, CLASS)

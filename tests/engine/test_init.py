@@ -9,7 +9,7 @@ from lofkit.author import build, kit
 from lofkit.author.init import init
 from lofkit.errors import UserError
 from lofkit.nbgrader_settings import database_url, nbgrader_config
-from lofkit.record.gradebook import open_gradebook
+from lofkit.record.database import open_gradebook
 
 from ..upgrade.tiny_kit import FIRST
 

@@ -12,7 +12,7 @@ from nbgrader import utils
 
 from lofkit.grade import grade
 from lofkit.nbgrader_settings import CONFIG_TEXT
-from lofkit.record.gradebook import open_gradebook
+from lofkit.record.database import open_gradebook
 
 DIVIDES_BY_K = """
 def densities(distances, neighbors):

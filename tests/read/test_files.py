@@ -10,7 +10,8 @@ import nbformat
 import pytest
 from nbconvert import PythonExporter
 
-from lofkit.read.submission import digest, read_submission
+from lofkit.read.gather import digest
+from lofkit.read.submission import read_submission
 from lofkit.read.work import Unreadable
 from lofkit.settings import Limits
 

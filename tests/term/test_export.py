@@ -13,7 +13,7 @@ from lofkit.grade import grade
 from lofkit.pages.feedback import write_feedback
 from lofkit.pages.report import write_report
 from lofkit.read.work import load_template
-from lofkit.record.gradebook import open_gradebook
+from lofkit.record.database import open_gradebook
 from lofkit.roster.receipts import Receipt, save_receipts
 from lofkit.settings import LatePolicy
 from lofkit.term.export import check_destination, export

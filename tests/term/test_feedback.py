@@ -19,7 +19,7 @@ from lofkit.grade import grade
 from lofkit.pages.feedback import write_feedback
 from lofkit.pages.render import page_path
 from lofkit.platforms.importing import import_download
-from lofkit.record.gradebook import open_gradebook
+from lofkit.record.database import open_gradebook
 from lofkit.record.result import load_result
 from lofkit.suites.extras.samples import personal_answers
 

@@ -11,7 +11,7 @@ from lofkit.errors import UserError
 from lofkit.grade import grade
 from lofkit.lofcheck.feedback import Feedback
 from lofkit.pages.report import distribution, write_report
-from lofkit.record.gradebook import open_gradebook
+from lofkit.record.database import open_gradebook
 from lofkit.record.hand_marks import HandMark, write_hand_marks
 from lofkit.record.result import GroupMark, Result, StepMark, load_result
 from lofkit.suites.extras.samples import personal_answers

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from lofkit.author.filled import notebook_with
 from lofkit.cli import main
 from lofkit.read.work import load_template
-from lofkit.record.gradebook import open_gradebook
+from lofkit.record.database import open_gradebook
 from lofkit.suites.extras.samples import personal_answers
 from lofkit.term.grades import read_maxima
 

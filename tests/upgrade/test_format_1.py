@@ -11,7 +11,7 @@ import pytest
 from lofkit.author import kit
 from lofkit.author.init import use_confinement
 from lofkit.course import Course
-from lofkit.record.gradebook import open_gradebook
+from lofkit.record.database import open_gradebook
 from lofkit.run.support import best_confinement
 from lofkit.upgrade.keep import Version, merge_course
 from lofkit.upgrade.plan import read_base

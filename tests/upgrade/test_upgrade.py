@@ -16,7 +16,7 @@ from lofkit.cli import main
 from lofkit.course import Course
 from lofkit.errors import UserError
 from lofkit.grade import grade
-from lofkit.record.gradebook import open_gradebook
+from lofkit.record.database import open_gradebook
 from lofkit.record.result import load_result
 from lofkit.run.support import best_confinement
 from lofkit.upgrade import journal, trial

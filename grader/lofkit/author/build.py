@@ -38,7 +38,7 @@ from lofkit.lofcheck.wording import listing
 from lofkit.marking.rescore import require_rubrics_fit, rescore
 from lofkit.nbgrader_settings import database_url, nbgrader_config
 from lofkit.read.work import cell_points, check_cell
-from lofkit.record.gradebook import open_gradebook
+from lofkit.record.database import open_gradebook
 from lofkit.versions import versions_text
 
 Files = Mapping[str, str | bytes]

@@ -8,12 +8,10 @@ from lofkit.read.assemble import work_of
 from lofkit.read.attached import COPY_NUMBER, composed
 from lofkit.read.candidate import Candidate, OtherWork, candidate_of, read_candidate
 from lofkit.read.formats import notebook_cells
-from lofkit.read.gather import ARCHIVE, File, digest, gather
+from lofkit.read.gather import ARCHIVE, File, gather
 from lofkit.read.older import build_of
 from lofkit.read.work import Template, Unreadable, Work
 from lofkit.settings import Limits
-
-__all__ = ["digest", "read_notebook", "read_submission"]
 
 MAX_CANDIDATES = 20
 

@@ -11,16 +11,13 @@ from traitlets.config.loader import Config
 
 from lofkit.course import Lab
 from lofkit.errors import UserError
-from lofkit.nbgrader_settings import nbgrader_config
 from lofkit.read.work import Template, check_cell
-from lofkit.record.database import find_notebook, late_plugin, open_gradebook
+from lofkit.record.database import find_notebook, late_plugin
 from lofkit.record.result import Result
 from lofkit.roster.decisions import Review, load_decisions, save_decisions
 from lofkit.roster.loading import load_roster
 from lofkit.roster.submissions import Submission, lab_submissions
 from lofkit.timestamps import read_timestamp
-
-__all__ = ["Recorder", "ResultChange", "nbgrader_config", "open_gradebook"]
 
 Row = dict[str, Any]
 

@@ -14,8 +14,6 @@ import psutil
 
 from lofkit.run.forkserver import NOBODY
 from lofkit.run.readable import PROC_FILES, library_folders, readable_paths
-from lofkit.run.support import PROTECTIONS as PROTECTIONS
-from lofkit.run.support import best_confinement as best_confinement
 from lofkit.settings import Limits
 
 MAX_OPEN_FILES = 64

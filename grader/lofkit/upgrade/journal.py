@@ -49,7 +49,7 @@ def save_cells(lab: "Lab") -> None:
     from nbgrader.preprocessors import SaveCells
 
     from lofkit.nbgrader_settings import database_url, nbgrader_config
-    from lofkit.record.gradebook import open_gradebook
+    from lofkit.record.database import open_gradebook
 
     notebook = nbformat.read(lab.release / lab.notebook, as_version=4)
     url = database_url(lab.course, nbgrader_config(lab.course))
