@@ -364,7 +364,8 @@ if __name__ == "__main__":
 
 # %% [markdown]
 # The curves jump where a neighborhood changes.
-#
+
+# %% [markdown]
 # **Question 2.** Answer each part in one to three sentences. The table for 1, 2, 3 and 9
 # has all that you need, even if your `lof` does not run yet.
 #

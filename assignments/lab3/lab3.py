@@ -187,7 +187,7 @@ def robust_scores(lrd: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
 
 # %% [markdown]
 # **Question 2.** A shop records the price of each sale. It has 500 sales at exactly 9.99, one at
-# 10.00, one at 950.00, and many at prices from 20 to 60, none of those more than 3 times. With
+# 10.00, one at 950.00, and hundreds at prices from 20 to 60, none more than 3 times. With
 # $k = 20$, which of the two single sales gets the higher LOF, and why? Is that useful? Propose one
 # remedy, and say what it costs.
 #
@@ -240,7 +240,7 @@ def checked_points(points: np.ndarray, k: int) -> np.ndarray:
 
 # %%
 if __name__ == "__main__":
-    print(lofcheck.my_data("break_row_order", "your id"))
+    print(lofcheck.my_data("break_row_order", "your id") or "")
 
 
 # %% [markdown]

@@ -37,11 +37,11 @@
 # - $k$ is from 1 to $n - 1$, and never counts the point itself. All tied points are neighbors. A
 #   copy of a point is another point, and no point occurs more than $k$ times.
 # - Numbers must agree to 9 digits, so do not round or add an epsilon.
-# - Each step is graded on small cases and on a **city** of about 5,000 points, which the check
+# - Each step is graded on small cases and on a **city** of up to 5,000 points, which the check
 #   tries too. There, a call may hold at most **20 MB** at once.
 # - Speed earns no marks. A call may take 3 seconds of processor time,
 #   and on the city 12. That is ample for Python loops
-#   over the points or their neighbors, though not for one over all 25 million distances.
+#   over the points or their neighbors, though not for one over all $n^2$ distances.
 
 # %%
 import time

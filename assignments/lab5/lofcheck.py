@@ -51,6 +51,8 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from types import CodeType
 from types import FrameType
@@ -59,6 +61,9 @@ from types import ModuleType
 from typing import Any
 
 __all__ = ['check', 'example', 'hint', 'my_data', 'ready', 'summary', 'verdict']
+
+
+COMMANDS = ("check", "example", "hint", "my_data", "ready", "summary", "verdict")
 
 
 # For one function, pairs of arguments and the right result.
@@ -408,6 +413,34 @@ def stamp(step: str, function: Any) -> str:
     return f"<!--lofcheck:{base64.b64encode(json.dumps(record).encode()).decode()}-->"
 
 
+class Silence(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+class Transcript(io.TextIOBase):
+    """Keeps the beginning of what is printed."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: max(0, 1000 - len(self.text))]
+        return len(text)
+
+
+@contextlib.contextmanager
+def quiet() -> Iterator[None]:
+    """Printing and warnings never affect a verdict."""
+    with (
+        contextlib.redirect_stdout(Silence()),
+        contextlib.redirect_stderr(Silence()),
+        warnings.catch_warnings(),
+        np.errstate(all="ignore"),
+    ):
+        warnings.simplefilter("ignore")
+        yield
+
+
 CONTAINERS = {"tuple": tuple, "set": set, "frozenset": frozenset, "dict": dict}
 
 
@@ -503,34 +536,6 @@ class Unpacker:
         if kind == "texts":
             return np.array(parts)
         return tiled(*parts) if kind == "tiled" else self.records[kind](*parts)
-
-
-class Silence(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
-
-
-class Transcript(io.TextIOBase):
-    """Keeps the beginning of what is printed."""
-
-    text = ""
-
-    def write(self, text: str) -> int:
-        self.text += text[: max(0, 1000 - len(self.text))]
-        return len(text)
-
-
-@contextlib.contextmanager
-def quiet() -> Iterator[None]:
-    """Printing and warnings never affect a verdict."""
-    with (
-        contextlib.redirect_stdout(Silence()),
-        contextlib.redirect_stderr(Silence()),
-        warnings.catch_warnings(),
-        np.errstate(all="ignore"),
-    ):
-        warnings.simplefilter("ignore")
-        yield
 
 
 def runs_part_of(name: str, frame: FrameType) -> bool:
@@ -1010,11 +1015,11 @@ def live_value_text(value: Any) -> str:
     return "a function" if callable(value) else f"an object of type {kind}"
 
 
-def only_when(trait: Callable[[Any], Any], text: str, odds: int) -> Callable[[Pairs], str]:
-    """Finds `text` if all wrong cases have the trait, and nearly all that have it are wrong.
+ODDS = 12  # against a match by chance
 
-    Chance must make that no likelier than 1 in `odds`.
-    """
+
+def rule_for(id: str, inputs: str, trait: Callable[[Any], Any], question: str) -> Rule:
+    """All wrong cases have the trait, and nearly all that have it are wrong."""
 
     def find(pairs: Pairs) -> str:
         # An expected 0 is met by much wrong code, whatever the input is like.
@@ -1023,32 +1028,14 @@ def only_when(trait: Callable[[Any], Any], text: str, odds: int) -> Callable[[Pa
         for place in range(min(len(pair.arguments) for pair in pairs)):
             having = [pair for pair in pairs if holds(trait, (pair.arguments[place],))]
             is_match = len(wrong_pairs(having)) == wrong >= 0.75 * len(having)
-            if is_match and math.comb(len(pairs), wrong) >= odds * math.comb(len(having), wrong):
-                return text
+            if is_match and math.comb(len(pairs), wrong) >= ODDS * math.comb(len(having), wrong):
+                return f"Your function is wrong only where an input {inputs}.\n{question}"
         return ""
 
-    return find
-
-
-def has_repeats(value: Any) -> bool:
-    if isinstance(value, str):
-        return len(set(value.split())) < len(value.split())
-    return value.dtype != bool and len(np.unique(value, axis=0)) < len(value)
-
-
-def rule_for(id: str, inputs: str, trait: Callable[[Any], Any], ask: str, odds: int = 12) -> Rule:
-    text = f"Your function is wrong only where an input {inputs}.\n{ask}"
-    return Rule(id, f"is wrong only on input that {inputs}", only_when(trait, text, odds))
+    return Rule(id, f"is wrong only on input that {inputs}", find)
 
 
 INPUT_RELATIONS = (
-    rule_for(
-        "fails-on-empty",
-        "is empty",
-        lambda value: not len(value),
-        "What should come out when there is nothing to go through?",
-        odds=4,
-    ),
     rule_for(
         "fails-on-columns",
         "has other than two columns",
@@ -1056,28 +1043,10 @@ INPUT_RELATIONS = (
         "Where does your code assume how many columns there are?",
     ),
     rule_for(
-        "fails-on-columns",
-        "has more than two columns",
-        lambda value: value.shape[1] > 2,
-        "Does your code use every column?",
-    ),
-    rule_for(
         "fails-on-negatives",
         "has a negative number",
         lambda value: (value < 0).any(),
         "Where does your code assume that there is none, as a start at 0 or an `abs` may?",
-    ),
-    rule_for(
-        "fails-on-repeats",
-        "repeats a value or a row",
-        has_repeats,
-        "Does your code tell equal ones apart, or search by value where it needs a position?",
-    ),
-    rule_for(
-        "fails-on-even-length",
-        "has an even length",
-        lambda value: len(value) % 2 == 0,
-        "What is different when there is no single item in the middle?",
     ),
 )
 
@@ -1103,29 +1072,6 @@ def is_part_of(few: Any, many: Any) -> bool:
     return len(parts_of(few)) < len(parts_of(many)) and not (
         Counter(parts_of(few)) - Counter(parts_of(many))
     )
-
-
-def only_rows(text: str, *choices: Any) -> Any:
-    """The rows that one of `choices` picks are right, and the others are absent or still blank."""
-
-    def fits(rows: Any, y: Any, e: Any) -> bool:
-        if isinstance(e, np.ndarray) and np.shape(y) == e.shape:
-            blank = np.delete(y, rows, axis=0)
-            return same(y[rows], e[rows]) and (not blank.any() or bool(np.isnan(blank).all()))
-        return same(y, e[rows]) or not (len(y) or len(e[rows]))
-
-    def find(pairs: Pairs) -> str:
-        if all(holds(lambda y, e: not np.any(y), (p.yours, None)) for p in pairs):
-            return ""
-        for rows in choices:
-            if all(
-                holds(lambda y, e, rows=rows: not len(e) or fits(rows, y, e), (p.yours, p.expected))
-                for p in pairs
-            ):
-                return text
-        return ""
-
-    return find
 
 
 def other_axis(pairs: Pairs) -> str:
@@ -1187,33 +1133,21 @@ SHAPE_RELATIONS = (
         ),
     ),
     Rule(
-        "first-only",
-        "gives only the first row or item",
-        only_rows(
-            "Only the first part of your result is there.\n"
-            "Do you treat all the others before you return?",
-            slice(1),
-            0,
-        ),
-    ),
-    Rule(
-        "last-only",
-        "keeps only the last row or item",
-        only_rows(
-            "Only the last part of your result is there.\n"
-            "Is each result stored inside the loop, in something that was made before the loop?",
-            slice(-1, None),
-            -1,
+        "one-part-only",
+        "gives only the first or the last row or item",
+        maps(
+            "Only the first or the last part of your result is there.\n"
+            "Is each part stored inside the loop, and the whole returned after it?",
+            *map(itemgetter, (0, -1, slice(1), slice(-1, None))),
         ),
     ),
     Rule(
         "skips-an-end",
         "leaves out the first or the last row or item",
-        only_rows(
+        whenever_wrong(
             "Your result lacks its first or its last part, and the rest is right.\n"
             "Where do your loops and slices start and stop? A range stops before its end.",
-            slice(1, None),
-            slice(-1),
+            lambda y, e: len(e) > 1 and (same(y, e[1:]) or same(y, e[:-1])),
         ),
     ),
     Rule(
@@ -1274,6 +1208,16 @@ SHAPE_RELATIONS = (
             "All that is expected is in your result, and more besides.\n"
             "What do the extra ones have in common? Where should they be left out?",
             lambda y, e: is_part_of(e, y),
+        ),
+    ),
+    Rule(
+        "broadcast-to-table",
+        "combines a column with a row, which makes a table",
+        whenever_wrong(
+            "Your result is a square table, with the expected values on its diagonal.\n"
+            "Where does a shape (n, 1) meet a shape (n,)? What does broadcasting make of them?",
+            lambda y, e: y.shape == (*e.shape, len(e)) and same(y.diagonal(), e),
+            "arrays",
         ),
     ),
     Rule(
@@ -1644,7 +1588,7 @@ def other_keys(pairs: Pairs) -> str:
     )
 
 
-TYPE_RELATIONS = (
+KIND_RELATIONS = (
     Rule(
         "no-return",
         "returns nothing",
@@ -1816,8 +1760,14 @@ def off_by_a_count(pairs: Pairs) -> str:
 
 
 def unchanged(pairs: Pairs) -> str:
+    def is_argument(yours: Any, argument: Any) -> bool:
+        """One number may stand for every entry."""
+        return same(yours, argument) or (
+            argument.ndim == 0 and same(np.unique(yours), argument[None])
+        )
+
     if any(
-        all(same(pair.yours, pair.arguments[position]) for pair in pairs)
+        all(holds(is_argument, (pair.yours, pair.arguments[position])) for pair in pairs)
         for position in range(min(len(pair.arguments) for pair in pairs))
     ):
         return (
@@ -1859,14 +1809,9 @@ def nearly_right(pairs: Pairs) -> str:
     return ""
 
 
-VALUE_RELATIONS = (
+NUMBER_RELATIONS = (
     Rule("returns-argument", "returns its argument unchanged", unchanged),
     Rule("constant-result", "gives the same value whatever the input", constant),
-    Rule(
-        "inverted",
-        "gives True where False is due, and the reverse",
-        maps("Each of your answers is the opposite. Which way round is your test?", np.logical_not),
-    ),
     Rule(
         "reciprocal",
         "gives one over the expected value",
@@ -1879,14 +1824,6 @@ VALUE_RELATIONS = (
         "negated",
         "gives the expected value with the other sign",
         maps("Each of your numbers has the wrong sign. What is taken from what?", np.negative),
-    ),
-    Rule(
-        "complement",
-        "gives one minus the expected value",
-        maps(
-            "Each of your numbers is 1 minus the expected one. Do you count the other side?",
-            lambda e: 1 - e,
-        ),
     ),
     Rule(
         "squared",
@@ -2213,6 +2150,53 @@ class Equal(Expectation):
         return Equal(python_value(result), max(self.tolerance, 1e-12))
 
 
+RELATIONS = (*KIND_RELATIONS, *SHAPE_RELATIONS, *NUMBER_RELATIONS, *INPUT_RELATIONS)
+
+
+@dataclass(frozen=True)
+class UnknownCall:
+    """`answers` are the right calls of that step for this case, and this was its `number`-th."""
+
+    node: ast.expr
+    parameters: list[str]
+    given: list[Any]
+    answers: Answers
+    number: int
+    is_recursive: bool
+
+
+def wrong_input(call: UnknownCall) -> str:
+    data = list(map(plain, call.given))
+    known = [arguments for arguments, _ in call.answers if len(arguments) == len(data)]
+    fits = [list(matching(data, arguments)) for arguments in known]
+    best = [each for each, fit in zip(known, fits) if sum(fit) == max(map(sum, fits))]
+    if not best or len(best) > 2:  # Format 1 does not say which call belongs to this case.
+        return ""
+    right = best[min(call.number, len(best)) - 1]
+    place = list(matching(data, right)).index(False)
+    name = f"`{call.parameters[place]}`" if place < len(call.parameters) else "an argument"
+    comparable = getattr(data[place], "shape", None) == np.shape(plain(right[place]))
+    yours, expected = (
+        literal_text(each, 100) if comparable else live_value_text(each)
+        for each in (call.given[place], right[place])
+    )
+    return (
+        f"In `{code_text(call.node)}` you pass the wrong value as {name}.\n"
+        f"  yours     {yours}\n  expected  {expected}\n"
+        "What does that step need there, and where does your value come from?"
+    )
+
+
+def calls_itself(call: UnknownCall) -> str:
+    return "This step calls itself. Which earlier step do you mean?" if call.is_recursive else ""
+
+
+EARLIER_STEP_RULES = (
+    Rule("calls-itself", "calls itself in place of an earlier step", calls_itself),
+    Rule("wrong-input", "passes the wrong value to an earlier step", wrong_input),
+)
+
+
 @dataclass(frozen=True)
 class Splice:
     """Puts `code` in place of a node or, with `before` or `after`, on a line of its own."""
@@ -2260,48 +2244,10 @@ def line_pointer(definition: Definition, node: Any) -> str:
     return f"Look closely at this line:\n  {definition.line(node)}"
 
 
-@dataclass(frozen=True)
-class UnknownCall:
-    """`answers` are the right calls of that step for this case, and this was its `number`-th."""
-
-    node: ast.expr
-    parameters: list[str]
-    given: list[Any]
-    answers: Answers
-    number: int
-    is_recursive: bool
-
-
-def wrong_input(call: UnknownCall) -> str:
-    data = list(map(plain, call.given))
-    known = [arguments for arguments, _ in call.answers if len(arguments) == len(data)]
-    fits = [list(matching(data, arguments)) for arguments in known]
-    best = [each for each, fit in zip(known, fits) if sum(fit) == max(map(sum, fits))]
-    if not best or len(best) > 2:  # Format 1 does not say which call belongs to this case.
-        return ""
-    right = best[min(call.number, len(best)) - 1]
-    place = list(matching(data, right)).index(False)
-    name = f"`{call.parameters[place]}`" if place < len(call.parameters) else "an argument"
-    comparable = getattr(data[place], "shape", None) == np.shape(plain(right[place]))
-    yours, expected = (
-        literal_text(each, 100) if comparable else live_value_text(each)
-        for each in (call.given[place], right[place])
-    )
-    return (
-        f"In `{code_text(call.node)}` you pass the wrong value as {name}.\n"
-        f"  yours     {yours}\n  expected  {expected}\n"
-        "What does that step need there, and where does your value come from?"
-    )
-
-
-def calls_itself(call: UnknownCall) -> str:
-    return "This step calls itself. Which earlier step do you mean?" if call.is_recursive else ""
-
-
-CALL_RULES = (
-    Rule("calls-itself", "calls itself in place of an earlier step", calls_itself),
-    Rule("wrong-input", "passes the wrong value to an earlier step", wrong_input),
-)
+def altered(node: Any, **parts: Any) -> str:
+    """The code of a node with some of its parts replaced."""
+    code = ast.unparse(type(node)(**{**dict(ast.iter_fields(node)), **parts}))
+    return f"({code})" if isinstance(node, ast.expr) else code
 
 
 # These only make sense where they stand, so they cannot pass through a call.
@@ -2410,7 +2356,7 @@ class Property(Expectation):
             return miss
         test = compiled_test(self.source)
         try:
-            with np.errstate(all="ignore"):
+            with quiet():
                 outcome = test(with_scalars(result), *copy.deepcopy(self.given))
         except AssertionError as error:
             outcome = str(error)
@@ -2453,12 +2399,6 @@ CONFUSED_FUNCTIONS = (
     *("upper lower", "hstack vstack column_stack", "zeros ones", "sum len"),
 )
 ALONG_AN_AXIS = "sum mean std var max min any all sort argsort median count_nonzero unique norm ptp"
-
-
-def altered(node: Any, **parts: Any) -> str:
-    """The code of a node with some of its parts replaced."""
-    code = ast.unparse(type(node)(**{**dict(ast.iter_fields(node)), **parts}))
-    return f"({code})" if isinstance(node, ast.expr) else code
 
 
 def other_boundaries(definition: Definition) -> Iterator[Edit]:
@@ -2545,8 +2485,8 @@ def other_operators(definition: Definition) -> Iterator[Edit]:
         operands = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
         is_comparison = isinstance(node, ast.Compare)
         for other in CONFUSED_OPERATORS.get(type(node.ops[0] if is_comparison else node.op), ()):
-            if other is ast.Pow and all(map(names_read, operands)):
-                continue  # one large number to the power of another would never be done
+            if other is ast.Pow and ast.unparse(operands[-1]) not in ("-1", "0.5", "2", "3"):
+                continue  # a large power would never be done
             parts = {"ops": [other(), *node.ops[1:]]} if is_comparison else {"op": other()}
             question = f"Is the operator in `{code_text(node)}` the one that you mean?"
             yield edit_at(definition, node, altered(node, **parts), question)
@@ -2638,6 +2578,9 @@ def without_operations(definition: Definition) -> Iterator[Edit]:
             kept = node.operand if isinstance(node, ast.UnaryOp) else node.value
             part = f"`{code_text(node)}`"
             yield edit_at(definition, node, f"({ast.unparse(kept)})", question.format(part))
+    for node in definition.each(ast.Assign, ast.AugAssign, ast.Expr, ast.If, ast.Break):
+        if not isinstance(getattr(node, "value", None), ast.Constant) or type(node) is not ast.Expr:
+            yield edit_at(definition, node, "pass", "What is it for? Does the step ask for that?")
 
 
 CHANGING_METHODS = ("append", "extend", "insert", "add", "update", "remove", "pop")
@@ -2708,6 +2651,9 @@ def reads_notebook(run: Recording) -> str:
     """A student's own constant is fine, so there must be a sign that it is no constant."""
     failed = run.places()[-1:] if isinstance(run.error, ValueError) else []
     refused = [part for _, node in failed if isinstance(node, ast.Call) for part in ast.walk(node)]
+    if isinstance(run.error, IndexError):  # a list of another length may have set the range
+        calls = run.definitions[0].each(ast.Call)
+        refused = [part for n in calls if called_name(n) == "range" for part in ast.walk(n)]
     for definition in run.definitions if run.definitions[0].parameters else ():
         changed = changed_names(definition.nodes)
         for node in (each for each in notebook_reads(definition) if each in run.values):
@@ -2890,6 +2836,8 @@ class Crash:
     def evidence(self) -> str:
         """The lines that led to the failed one, and the values of its operands and names."""
         lines = [f"  called from: {each.line(node)}" for each, node in self.run.places()[-2::-1]]
+        if isinstance(self.node, ast.Raise):  # its message says all there is to say
+            return "\n".join(lines)
         is_compound = isinstance(getattr(self.node, "body", None), list)
         scope = list(self.operands) if is_compound or not self.node else [self.node]
         names = [each for node in scope for each in ast.walk(node) if isinstance(each, ast.Name)]
@@ -3152,20 +3100,6 @@ def moved_returns(definition: Definition) -> Iterator[Edit]:
             yield move(definition, node, loop, "after", question)
 
 
-def swapped_statements(definition: Definition) -> Iterator[Edit]:
-    question = "Look at the line after it, too. Which of the two should happen first?"
-    for block in blocks_of(definition):
-        for node, following in zip(block, block[1:]):
-            if isinstance(node, SIMPLE) and not isinstance(following, ast.Return):
-                yield move(definition, node, following, "after", question)
-
-
-def without_statements(definition: Definition) -> Iterator[Edit]:
-    for node in definition.each(ast.Assign, ast.AugAssign, ast.Expr, ast.If, ast.Break):
-        if not isinstance(getattr(node, "value", None), ast.Constant) or type(node) is not ast.Expr:
-            yield edit_at(definition, node, "pass", "What is it for? Does the step ask for that?")
-
-
 def prepared(change: str, text: str) -> Callable[[Definition], Iterator[Edit]]:
     """Edits that change one argument before anything else happens."""
     return lambda definition: (
@@ -3195,6 +3129,97 @@ def lacks_brackets(crash: Crash) -> bool:
     )
 
 
+ARRAY_RULES = (
+    Rule(
+        "operator-precedence",
+        "joins comparisons by & or | without brackets",
+        when(
+            "TypeError|ValueError",
+            "`&` and `|` are worked out before `<` and `==`. Where do brackets belong?",
+            lacks_brackets,
+        ),
+    ),
+    Rule(
+        "max-of-arrays",
+        "uses Python's max or min on arrays",
+        when(
+            AMBIGUOUS,
+            "Python's {called} picks one of its items as a whole, so it cannot compare arrays.\n"
+            "Which NumPy function compares entry by entry, or along an axis?",
+            lambda crash: crash.calls("max", "min"),
+        ),
+    ),
+    Rule(
+        "logic-on-arrays",
+        "uses and, or or not on arrays",
+        when(
+            AMBIGUOUS,
+            "`and`, `or`, `not` and `a < b < c` need a single True or False, and here they get a "
+            "whole array.\nWhich operators work entry by entry?",
+            has_logic_word,
+        ),
+    ),
+    Rule(
+        "if-on-array",
+        "tests a whole array in an if",
+        when(
+            AMBIGUOUS,
+            "A condition must be a single True or False, and this one is a whole array.\n"
+            "Do you mean one entry, a verdict on all of them, or a choice for each?",
+            lambda crash: crash.node and not isinstance(crash.node, ast.Call),
+        ),
+    ),
+    Rule(
+        "uneven-rows",
+        "gives rows of different lengths in place of a table",
+        when(
+            "inhomogeneous",
+            "An array needs rows of one length, and here they differ. Why do they, on this case?",
+        ),
+    ),
+    Rule(
+        "array-as-number",
+        "gives an array to something that takes one number",
+        when(
+            r"only (?:length|size)-1 arrays|only 0-dimensional arrays|only integer scalar arrays"
+            r"|ndarray doesn't define __|can only convert an array of size 1"
+            "|setting an array element with a sequence",
+            "{code} needs a single number, and gets a whole array.\n"
+            "Do you mean one entry, a sum, its length, or NumPy's way to do this to every entry?",
+        ),
+    ),
+    Rule(
+        "cannot-reshape",
+        "reshapes to a shape with another number of entries",
+        when(
+            "cannot reshape|total size of new array",
+            "{code} asks for a shape that holds another number of entries.\n"
+            "How many are there on this case? Does your code assume a size that can vary?",
+        ),
+    ),
+    Rule(
+        "shapes-mismatch",
+        "combines arrays whose shapes do not fit",
+        when(
+            r"ValueError.*(?:broadcast|not aligned|mismatch|same (?:length|size|shape|first)"
+            r"|must match|does not match|inconsistent with|Shape of passed values|dimension"
+            r"|identically-labeled|too deep|columns passed|must consist of vectors)"
+            r"|shape mismatch|[Bb]oolean (?:index|array indexing)",
+            "In {code} the shapes do not fit together.\n"
+            "What does each axis stand for? "
+            "Which sizes have to be equal, and are they in the same place?",
+        ),
+    ),
+)
+
+
+def is_method_of_class(crash: Crash) -> bool:
+    function = getattr(crash.node, "func", None)
+    owner = crash.run.values.get(getattr(function, "value", crash.node))
+    name = getattr(function, "attr", "")
+    return isinstance(owner, type) and inspect.isfunction(inspect.getattr_static(owner, name, 0))
+
+
 def has_value_as_axis(crash: Crash) -> bool:
     if not crash.calls("max", "min", "amax", "amin", "sum", "mean", "any", "all", "concatenate"):
         return False
@@ -3205,9 +3230,56 @@ def has_value_as_axis(crash: Crash) -> bool:
     )
 
 
-def is_search(crash: Crash) -> bool:
-    ops = getattr(crash.node, "ops", ())
-    return isinstance(crash.node, ast.Call) or any(type(op) in (ast.In, ast.NotIn) for op in ops)
+CALL_RULES = (
+    Rule(
+        "shape-as-arguments",
+        "passes a shape as several arguments",
+        when(
+            "Cannot interpret .* as a data type|data type not understood|Field elements must"
+            r"|array\(\) takes from",
+            "{called} takes the whole shape, or all the data, as one argument, and your second "
+            "for the dtype.\nIs a pair of brackets missing?",
+        ),
+    ),
+    Rule(
+        "unknown-keyword",
+        "passes a keyword that the function does not have",
+        when(
+            "unexpected keyword|invalid keyword|takes no keyword|has no property",
+            "{called} does not know one of the keywords that you pass.\n"
+            "Is it spelled right? Does it belong to another function with a similar name?",
+        ),
+    ),
+    Rule(
+        "no-instance",
+        "calls a method on a class, and not on an object of it",
+        when(
+            "TypeError",
+            "{called} is called on the class itself. Which object should it work on, and where "
+            "do you make that?",
+            is_method_of_class,
+        ),
+    ),
+    Rule(
+        "argument-count",
+        "calls a function with too few or too many arguments",
+        when(
+            r"missing .*required|takes .*argument|expected .*arguments?, got|multiple values for",
+            "{called} gets more or fewer arguments than it takes.\n"
+            "What are its parameters? Should some of yours be one list or tuple?",
+        ),
+    ),
+    Rule(
+        "value-as-axis",
+        "passes a second array where NumPy expects an axis",
+        when(
+            "TypeError|ValueError",
+            "{called} works on one argument, and takes your second for the axis.\n"
+            "Do you want a function that compares two arrays entry by entry, or one list of both?",
+            has_value_as_axis,
+        ),
+    ),
+)
 
 
 def is_indexed_by_item(crash: Crash) -> bool:
@@ -3257,15 +3329,6 @@ INDEX_RULES = (
         ),
     ),
     Rule(
-        "mask-size",
-        "indexes with a mask of another size",
-        when(
-            "boolean index did not match|boolean array indexing assignment|Boolean index has wrong",
-            "In {code} the mask does not fit. It needs one True or False for each entry along the "
-            "axes that it indexes.\nDo you mean one row of it, or another array?",
-        ),
-    ),
-    Rule(
         "list-as-array",
         "treats a list or tuple as a NumPy array",
         when(
@@ -3277,11 +3340,22 @@ INDEX_RULES = (
     ),
     Rule(
         "index-type",
-        "uses something other than a whole number as an index",
+        "uses something other than a whole number as an index or a count",
         when(
-            "indices must be|only integers, slices|arrays used as indices|slice indices must",
-            "In {code} an index is not a whole number.\n"
-            "Is it a value where you mean a position, or a float, as `/` always gives?",
+            "indices must be|only integers, slices|arrays used as indices|slice indices must"
+            "|cannot be interpreted as an integer|must be integer|integer argument expected",
+            "In {code} an index or a count is not a whole number.\n"
+            "Is it a value or a list where you mean a position or a length? Or a float, as `/` "
+            "always gives?",
+        ),
+    ),
+    Rule(
+        "indexes-unordered",
+        "indexes a set, a view or a generator",
+        when(
+            r"'(set|dict_\w+|generator|map|filter|zip|enumerate)' object is not subscriptable",
+            "In {code} square brackets follow a `{0}`, which can be looped over but has no "
+            "positions.\nWhat would put its items into a list, and in which order?",
         ),
     ),
     Rule(
@@ -3301,117 +3375,6 @@ INDEX_RULES = (
             "KeyError|InvalidIndexError",
             "{code} looks up a key that is not there.\n"
             "What should happen the first time that a key turns up? Is it a key, or a position?",
-        ),
-    ),
-)
-
-ARRAY_RULES = (
-    Rule(
-        "operator-precedence",
-        "joins comparisons by & or | without brackets",
-        when(
-            "TypeError|ValueError",
-            "`&` and `|` are worked out before `<` and `==`. Where do brackets belong?",
-            lacks_brackets,
-        ),
-    ),
-    Rule(
-        "max-of-arrays",
-        "uses Python's max or min on arrays",
-        when(
-            AMBIGUOUS,
-            "Python's {called} picks one of its items as a whole, so it cannot compare arrays.\n"
-            "Which NumPy function compares entry by entry, or along an axis?",
-            lambda crash: crash.calls("max", "min"),
-        ),
-    ),
-    Rule(
-        "logic-on-arrays",
-        "uses and, or or not on arrays",
-        when(
-            AMBIGUOUS,
-            "`and`, `or`, `not` and `a < b < c` need a single True or False, and here they get a "
-            "whole array.\nWhich operators work entry by entry?",
-            has_logic_word,
-        ),
-    ),
-    Rule(
-        "compares-rows",
-        "lets Python sort or search whole rows of an array",
-        when(
-            AMBIGUOUS,
-            "{code} has to test or compare its items, but each is a whole array.\n"
-            "Do you mean single values, or should NumPy do this along an axis?",
-            is_search,
-        ),
-    ),
-    Rule(
-        "if-on-array",
-        "tests a whole array in an if",
-        when(
-            AMBIGUOUS,
-            "A condition must be a single True or False, and this one is a whole array.\n"
-            "Do you mean one entry, a verdict on all of them, or a choice for each?",
-            lambda crash: crash.node,
-        ),
-    ),
-    Rule(
-        "value-as-axis",
-        "passes a second array where NumPy expects an axis",
-        when(
-            "TypeError|ValueError",
-            "{called} works on one argument, and takes your second for the axis.\n"
-            "Do you want a function that compares two arrays entry by entry, or one list of both?",
-            has_value_as_axis,
-        ),
-    ),
-    Rule(
-        "array-as-number",
-        "gives an array to something that takes one number",
-        when(
-            r"only (?:length|size)-1 arrays|only 0-dimensional arrays|only integer scalar arrays"
-            r"|ndarray doesn't define __|can only convert an array of size 1",
-            "{code} needs a single number, and gets a whole array.\n"
-            "Do you mean one entry, its length, or NumPy's way to do this to every entry?",
-        ),
-    ),
-    Rule(
-        "uneven-rows",
-        "gives rows of different lengths in place of a table",
-        when(
-            "inhomogeneous",
-            "An array needs rows of one length, and here they differ. Why do they, on this case?",
-        ),
-    ),
-    Rule(
-        "array-into-entry",
-        "stores a whole array in one entry",
-        when(
-            "setting an array element with a sequence",
-            "One entry holds one number, and here it is given a whole array.\n"
-            "Is a sum, a mean or an index missing on the right side?",
-        ),
-    ),
-    Rule(
-        "cannot-reshape",
-        "reshapes to a shape with another number of entries",
-        when(
-            "cannot reshape|total size of new array",
-            "{code} asks for a shape that holds another number of entries.\n"
-            "How many are there on this case? Does your code assume a size that can vary?",
-        ),
-    ),
-    Rule(
-        "shapes-mismatch",
-        "combines arrays whose shapes do not fit",
-        when(
-            r"ValueError.*(?:broadcast|not aligned|mismatch|same (?:length|size|shape|first)"
-            r"|must match|does not match|inconsistent with|Shape of passed values|dimension"
-            r"|identically-labeled|too deep|columns passed|must consist of vectors)"
-            r"|shape mismatch",
-            "In {code} the shapes do not fit together.\n"
-            "What does each axis stand for? "
-            "Which sizes have to be equal, and are they in the same place?",
         ),
     ),
 )
@@ -3489,10 +3452,10 @@ def none_value(crash: Crash) -> str:
 
 
 def no_attribute(crash: Crash) -> str:
-    match = crash.says(r"AttributeError.*has no attribute '(\w+)'|`np\.(\w+)` was removed")
+    match = crash.says(r"AttributeError.*has no attribute '(\w+)'")
     if not match:
         return ""
-    name, owner = match[1] or match[2], next(iter(crash.operands.values()), None)
+    name, owner = match[1], next(iter(crash.operands.values()), None)
     if isinstance(owner, np.ndarray) and hasattr([], name):
         return f"Lists have `{name}`, but this is a NumPy array. Which of the two do you want?"
     if isinstance(owner, (list, tuple)) and hasattr(np.ndarray, name):
@@ -3504,6 +3467,16 @@ def no_attribute(crash: Crash) -> str:
         return f"`{owner.__name__}` has nothing called `{name}`.{hint or ' Look up the name.'}"
     what = live_value_text(owner) if crash.operands else "a value"
     return f"You ask for `{name}` of {what}, which has none.{hint or ' What did you take it for?'}"
+
+
+def holds_method(crash: Crash) -> bool:
+    """As after `rows = table.copy`, where the slip is not in the line that fails."""
+    return any(
+        isinstance(node.value, ast.Attribute)
+        and callable(crash.run.values.get(node.value))
+        and crash.says(type(crash.run.values[node.value]).__name__)
+        for node in crash.nearby(ast.Assign)
+    )
 
 
 NAME_RULES = (
@@ -3553,6 +3526,7 @@ NAME_RULES = (
             "(?:is not subscriptable|does not support item)",
             "In {code} the square brackets follow a function.\n"
             "Do you mean to call it, or do you mean a variable with a similar name?",
+            lambda crash: not holds_method(crash),
         ),
     ),
     Rule(
@@ -3561,7 +3535,8 @@ NAME_RULES = (
         when(
             r"(?:Type|Attribute)Error.*'(?:\w*function\w*|method\w*|StandIn)'",
             "In {code} a function stands where a value should.\n"
-            "Are its round brackets missing, or do you mean a variable with a similar name?",
+            "Are its round brackets missing, here or where you stored it? Or do you mean a "
+            "variable with a similar name?",
         ),
     ),
     Rule(
@@ -3573,7 +3548,126 @@ NAME_RULES = (
             "Do you mean square brackets, an operator, or no brackets at all?",
         ),
     ),
+    Rule(
+        "removed-name",
+        "uses a name that its library has dropped",
+        when(
+            "AttributeError.*(?:deprecated|was removed)",
+            "This version of the library no longer has {code}. What does its message advise?",
+        ),
+    ),
     Rule("no-attribute", "asks for a method or attribute that its value lacks", no_attribute),
+)
+
+
+OPERAND_RULES = (
+    Rule(
+        "caret-for-power",
+        "uses ^ for a power",
+        when(
+            r"ufunc 'bitwise_xor|for \^", "In Python, `^` is not a power. How is a power written?"
+        ),
+    ),
+    Rule(
+        "logic-on-numbers",
+        "uses &, | or ~ on numbers that are not Booleans",
+        when(
+            r"bitwise_(?:and|or)|'invert'|unary ~|for [&|]",
+            "`&`, `|` and `~` work on Boolean arrays, and in {code} they get something else.\n"
+            "What is the type, or dtype, of each side?",
+        ),
+    ),
+    Rule(
+        "arithmetic-on-booleans",
+        "subtracts or negates Booleans",
+        when(
+            "numpy boolean (?:subtract|negative)",
+            "NumPy has no `-` for Booleans. Which operators mean `not` and `and` for a mask?",
+        ),
+    ),
+    Rule(
+        "floats-into-integers",
+        "stores floats in an array of integers",
+        when(
+            "Cannot cast|cannot convert float (?:NaN|infinity)",
+            "In {code} floats have to become integers or Booleans, and cannot.\n"
+            "What is the dtype of each array? Which does this place need?",
+        ),
+    ),
+    Rule(
+        "text-and-number",
+        "mixes text and numbers",
+        when(
+            r"concatenate str|expected str instance|(?:operand type|supported between).*'str'"
+            r"|requires string as left|could not convert string|invalid literal|dtype\('<U",
+            "In {code} text meets something that is not text.\n"
+            "Which is which? Python converts neither by itself.",
+        ),
+    ),
+    Rule(
+        "list-arithmetic",
+        "computes with a list as if it were a number or an array",
+        when(
+            r"(?:operand type|supported between).*'(?:list|tuple|range|dict\w*|set|generator)'"
+            "|can't multiply sequence|can only concatenate",
+            "In {code} a list or the like is used as a number. Only NumPy arrays compute entry "
+            "by entry.\nDo you mean one of its items, its length, or an array?",
+        ),
+    ),
+    Rule(
+        "list-arithmetic",
+        "computes with a list as if it were a number or an array",
+        when(
+            "is not iterable",
+            "On a list, `+=` takes another list. How do you add one item to a list?",
+            lambda crash: isinstance(crash.node, ast.AugAssign),
+        ),
+    ),
+    Rule(
+        "not-a-sequence",
+        "loops over, measures or unpacks a single value",
+        when(
+            r"is not iterable|non-iterable|has no len|len\(\) of unsized|iteration over a 0-d",
+            "{code} needs several items, and gets something that has none to go through.\n"
+            "Is it one number? Is a `range` missing, or do you mean the whole list?",
+        ),
+    ),
+    Rule(
+        "unpacking",
+        "unpacks another number of values than there are",
+        when(
+            "values to unpack",
+            "The number of names on the left is not the number of values that arrive.\n"
+            "What exactly is one item of what you unpack or loop over?",
+        ),
+    ),
+    Rule(
+        "unhashable",
+        "uses a list or array as a key",
+        when(
+            "unhashable",
+            "A list or an array cannot be a key of a dict or a member of a set, since it can "
+            "change.\nWhich similar type cannot? Or do you mean one of its items?",
+        ),
+    ),
+    Rule(
+        "division-by-zero",
+        "divides by zero",
+        when(
+            "ZeroDivisionError",
+            "{code} divides by zero on this case.\n"
+            "Why is the divisor zero here? Should it be, and what is the answer then?",
+        ),
+    ),
+    Rule(
+        "empty-input",
+        "takes the largest, smallest or first of nothing",
+        when(
+            "empty sequence|is empty|zero-size array|from empty|at least one (?:array|data)"
+            "|StopIteration",
+            "{code} gets nothing to work on here. Why is it empty, and what is the answer then?",
+        ),
+    ),
 )
 
 
@@ -3718,12 +3812,10 @@ EDIT_RULES = (
     Rule("wrong-axis", "works along the wrong axis", other_axes),
     Rule("off-by-one", "is off by one", shifted_numbers),
     Rule("extra-operation", "does something that the step does not ask for", without_operations),
-    Rule("extra-operation", "does something that the step does not ask for", without_statements),
     Rule("wrong-function", "calls a function in place of a similar one", other_functions),
     Rule("wrong-operator", "uses one operator in place of another", other_operators),
     Rule("wrong-order", "has two operands or indices the wrong way round", other_order),
     Rule("wrong-constant", "has a wrong number in it", other_constants),
-    Rule("statement-order", "does two things in the wrong order", swapped_statements),
     Rule("signs", "gets the sizes right and some signs wrong", with_absolute_values),
     Rule(
         "assumes-sorted",
@@ -3734,15 +3826,6 @@ EDIT_RULES = (
         "letter-case",
         "treats upper and lower case otherwise than asked",
         prepared("{0}.lower()", "Your code is right only if `{0}` has no capitals. May it have?"),
-    ),
-    Rule(
-        "reads-transposed",
-        "reads a table down its columns in place of along its rows",
-        prepared(
-            "{0}.T",
-            "Your code would be right if `{0}` had its rows and columns swapped.\n"
-            "What does a row of it stand for, and what a column? Which do you read?",
-        ),
     ),
     Rule(
         "reversed-sense",
@@ -3762,200 +3845,22 @@ def is_own_refusal(crash: Crash) -> bool:
     return isinstance(crash.node, (ast.Raise, ast.Assert)) and not is_stub
 
 
-def is_method_of_class(crash: Crash) -> bool:
-    function = getattr(crash.node, "func", None)
-    owner = crash.run.values.get(getattr(function, "value", crash.node))
-    name = getattr(function, "attr", "")
-    return isinstance(owner, type) and inspect.isfunction(inspect.getattr_static(owner, name, 0))
-
-
-CALL_CRASHES = (
+EXCEPTION_RULES = (
     Rule(
-        "shape-as-arguments",
-        "passes a shape as several arguments",
+        "refuses-valid-input",
+        "refuses an input that is allowed",
         when(
-            "Cannot interpret .* as a data type|data type not understood|Field elements must"
-            r"|array\(\) takes from",
-            "{called} takes the whole shape, or all the data, as one argument, and your second "
-            "for the dtype.\nIs a pair of brackets missing?",
+            "",
+            "Your own code refuses this input, which is allowed.\n"
+            "Which condition leads to that line, and why is it true here?",
+            is_own_refusal,
         ),
     ),
-    Rule(
-        "unknown-keyword",
-        "passes a keyword that the function does not have",
-        when(
-            "unexpected keyword|invalid keyword|takes no keyword|has no property",
-            "{called} does not know one of the keywords that you pass.\n"
-            "Is it spelled right? Does it belong to another function with a similar name?",
-        ),
-    ),
-    Rule(
-        "no-instance",
-        "calls a method on a class, and not on an object of it",
-        when(
-            "TypeError",
-            "{called} is called on the class itself. Which object should it work on, and where "
-            "do you make that?",
-            is_method_of_class,
-        ),
-    ),
-    Rule(
-        "argument-count",
-        "calls a function with too few or too many arguments",
-        when(
-            r"missing .*required|takes .*argument|expected .*arguments?, got|multiple values for",
-            "{called} gets more or fewer arguments than it takes.\n"
-            "What are its parameters? Should some of yours be one list or tuple?",
-        ),
-    ),
-    Rule(
-        "endless-recursion",
-        "calls itself without end",
-        when("RecursionError", "A function calls itself without end. Do you mean another one?"),
-    ),
-)
-
-TYPE_CRASHES = (
-    Rule(
-        "caret-for-power",
-        "uses ^ for a power",
-        when(
-            r"ufunc 'bitwise_xor|for \^", "In Python, `^` is not a power. How is a power written?"
-        ),
-    ),
-    Rule(
-        "logic-on-numbers",
-        "uses &, | or ~ on numbers that are not Booleans",
-        when(
-            r"bitwise_(?:and|or)|'invert'|unary ~|for [&|]",
-            "`&`, `|` and `~` work on Boolean arrays, and in {code} they get something else.\n"
-            "What is the type, or dtype, of each side?",
-        ),
-    ),
-    Rule(
-        "arithmetic-on-booleans",
-        "subtracts or negates Booleans",
-        when(
-            "numpy boolean (?:subtract|negative)",
-            "NumPy has no `-` for Booleans. Which operators mean `not` and `and` for a mask?",
-        ),
-    ),
-    Rule(
-        "floats-into-integers",
-        "stores floats in an array of integers",
-        when(
-            "Cannot cast|cannot convert float (?:NaN|infinity)",
-            "In {code} floats have to become integers or Booleans, and cannot.\n"
-            "What is the dtype of each array? Which does this place need?",
-        ),
-    ),
-    Rule(
-        "text-and-number",
-        "mixes text and numbers",
-        when(
-            r"concatenate str|expected str instance|(?:operand type|supported between).*'str'"
-            r"|requires string as left|could not convert string|invalid literal|dtype\('<U",
-            "In {code} text meets something that is not text.\n"
-            "Which is which? Python converts neither by itself.",
-        ),
-    ),
-    Rule(
-        "list-arithmetic",
-        "computes with a list as if it were a number or an array",
-        when(
-            r"(?:operand type|supported between).*'(?:list|tuple|range|dict\w*|set|generator)'"
-            "|can't multiply sequence|can only concatenate",
-            "In {code} a list or the like is used as a number. Only NumPy arrays compute entry "
-            "by entry.\nDo you mean one of its items, its length, or an array?",
-        ),
-    ),
-    Rule(
-        "list-arithmetic",
-        "computes with a list as if it were a number or an array",
-        when(
-            "is not iterable",
-            "On a list, `+=` takes another list. How do you add one item to a list?",
-            lambda crash: isinstance(crash.node, ast.AugAssign),
-        ),
-    ),
-    Rule(
-        "not-a-sequence",
-        "loops over, measures or unpacks a single value",
-        when(
-            r"is not iterable|non-iterable|has no len|len\(\) of unsized|iteration over a 0-d",
-            "{code} needs several items, and gets something that has none to go through.\n"
-            "Is it one number? Is a `range` missing, or do you mean the whole list?",
-        ),
-    ),
-    Rule(
-        "needs-integer",
-        "gives a float or a list where a count is due",
-        when(
-            "cannot be interpreted as an integer|must be integer|integer argument expected",
-            "{code} needs a whole number, and gets something else.\n"
-            "Is it a list where you mean its length, or a float, as `/` always gives?",
-        ),
-    ),
-    Rule(
-        "unpacking",
-        "unpacks another number of values than there are",
-        when(
-            "values to unpack",
-            "The number of names on the left is not the number of values that arrive.\n"
-            "What exactly is one item of what you unpack or loop over?",
-        ),
-    ),
-    Rule(
-        "unhashable",
-        "uses a list or array as a key",
-        when(
-            "unhashable",
-            "A list or an array cannot be a key of a dict or a member of a set, since it can "
-            "change.\nWhich similar type cannot? Or do you mean one of its items?",
-        ),
-    ),
-    Rule(
-        "immutable",
-        "changes a string or tuple in place",
-        when(
-            "does not support item",
-            "This value cannot be changed in place. Can you build a new one?",
-        ),
-    ),
-    Rule(
-        "changed-in-loop",
-        "changes a dict or set while it loops over it",
-        when(
-            "changed (?:size )?during iteration",
-            "Your loop adds to, or removes from, what it goes through. Can it fill a new one?",
-        ),
-    ),
-    Rule(
-        "division-by-zero",
-        "divides by zero",
-        when(
-            "ZeroDivisionError",
-            "{code} divides by zero on this case.\n"
-            "Why is the divisor zero here? Should it be, and what is the answer then?",
-        ),
-    ),
-    Rule(
-        "empty-input",
-        "takes the largest, smallest or first of nothing",
-        when(
-            "empty sequence|is empty|zero-size array|from empty|at least one (?:array|data)"
-            "|StopIteration",
-            "{code} gets nothing to work on here. Why is it empty, and what is the answer then?",
-        ),
-    ),
-    Rule(
-        "not-found",
-        "searches for an item that is not there",
-        when(
-            "not in (?:list|tuple)|substring not found",
-            "{code} looks for an item that is not there. Was it never there, or is it gone?",
-        ),
-    ),
+    *NAME_RULES,
+    *CALL_RULES,
+    *INDEX_RULES,
+    *ARRAY_RULES,
+    *OPERAND_RULES,
     Rule(
         "wrong-argument",
         "gives a library function an argument that it cannot use",
@@ -3968,26 +3873,86 @@ TYPE_CRASHES = (
     ),
 )
 
-CRASH_RULES = (
-    Rule(
-        "refuses-valid-input",
-        "refuses an input that is allowed",
-        when(
-            "",
-            "Your own code refuses this input, which is allowed.\n"
-            "Which condition leads to that line, and why is it true here?",
-            is_own_refusal,
-        ),
-    ),
-    *NAME_RULES,
-    *CALL_CRASHES,
-    *INDEX_RULES,
-    *ARRAY_RULES,
-    *TYPE_CRASHES,
-)
+
+WIDTH, MARGIN = 340, 30
+INK, FOCUS, LINK = "#333333", "#d55e00", "#0072b2"
 
 
-RIGHT = "right"
+def frame(xy: np.ndarray, even: bool) -> tuple[Callable[[Any], np.ndarray], int]:
+    """A map from data to pixels that fits `xy`, and the picture's height."""
+    low, span = xy.min(axis=0), np.ptp(xy, axis=0)
+    height = 200 if span[1] > 0 else 80
+    room = np.array([WIDTH, height]) - 2 * MARGIN
+    scale = room / np.where(span > 0, span, np.inf)
+    if even and span.any():
+        scale = np.full(2, scale[span > 0].min())
+    middle, center = low + span / 2, np.array([WIDTH, height]) / 2
+    return lambda points: np.round(center + (points - middle) * scale * [1, -1], 1), height
+
+
+def svg(shapes: Sequence[str], height: int) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
+        'font-family="sans-serif" font-size="13" text-anchor="middle">'
+        f'<rect width="100%" height="100%" fill="white" stroke="#cccccc"/>{"".join(shapes)}</svg>'
+    )
+
+
+def sketch_svg(sketch: Sketch, names: Sequence[str], row: int | None) -> str:
+    """The points, with `row` ringed, joined to its links and inside its ball."""
+    flat = sketch.points.shape[1] == 1
+    if sketch.points.shape[1] > 2:
+        return ""
+    xy = np.hstack([sketch.points, np.zeros_like(sketch.points)]) if flat else sketch.points
+    ball = np.empty((0, 2))
+    if row is not None and sketch.radii is not None:
+        angles = np.linspace(0, 2 * np.pi, 3 if flat else 49)[:-1]
+        rays = np.round(np.column_stack([np.cos(angles), np.sin(angles)]), 12)
+        ball = xy[row] + sketch.radii[row] * rays / np.linalg.norm(rays, sketch.norm, 1)[:, None]
+    to_pixels, height = frame(np.vstack([xy, ball]), even=True)
+    pixels, outline, shapes = to_pixels(xy), to_pixels(ball), []
+    if flat:
+        shapes.append(f'<path d="M8 {height / 2}H{WIDTH - 8}" stroke="#bbbbbb"/>')
+        band = np.array([0, 11])
+        outline = np.vstack([outline + band, outline[::-1] - band])
+    if len(outline):
+        corners = " ".join(f"{x},{y}" for x, y in outline)
+        style = f'fill="{FOCUS}" fill-opacity=".08" stroke="{FOCUS}" stroke-dasharray="4 3"'
+        shapes.append(f'<polygon points="{corners}" {style}/>')
+    if row is not None:
+        x, y = pixels[row]
+        for x2, y2 in [] if sketch.links is None else pixels[sketch.links[row]]:
+            bend = f"Q{(x + x2) / 2} {y + 8 + abs(x - x2) / 6}" if flat else "L"
+            path = f"M{x} {y}{bend} {x2} {y2}"
+            shapes.append(f'<path d="{path}" fill="none" stroke="{LINK}" stroke-width="1.5"/>')
+        shapes.append(f'<circle cx="{x}" cy="{y}" r="8" fill="white" stroke="{FOCUS}"/>')
+    labels: dict[tuple[float, float], list[str]] = {}
+    for (x, y), name in zip(pixels, names):
+        labels.setdefault((x, y), []).append(name)
+    for (x, y), here in labels.items():
+        shapes.append(f'<circle cx="{x}" cy="{y}" r="4" fill="{INK}"/>')
+        shapes.append(f'<text x="{x}" y="{y - 14:.1f}">{html.escape(", ".join(here))}</text>')
+    return svg(shapes, height)
+
+
+def drawing_svg(drawing: Drawing) -> str:
+    marks = drawing.marks[:300].clip(-1e100, 1e100)
+    if not len(marks):
+        return ""
+    to_pixels, height = frame(marks[:, :2], even=False)
+    shapes = []
+    for (x, y), (size, *paint) in zip(to_pixels(marks[:, :2]), marks[:, 2:].tolist()):
+        fill, stroke = (
+            "rgba({:.0f},{:.0f},{:.0f},{:.2f})".format(*(255 * c for c in rgba[:3]), rgba[3])
+            for rgba in (paint[:4], paint[4:])
+        )
+        radius = min(max(size * 0.7, 1), 20)
+        shapes.append(
+            f'<circle cx="{x}" cy="{y}" r="{radius:.1f}" fill="{fill}" stroke="{stroke}"/>'
+        )
+    return svg(shapes, height)
+
+
 PAPER_SIZE = 5
 
 
@@ -4076,46 +4041,8 @@ def breaks_down(expect: Expectation, result: Any) -> bool:
     return isinstance(result, Raised) and not isinstance(expect, Raises)
 
 
-def alike(expect: Expectation, result: Any, known: Any) -> bool:
-    """Whether two results for one case are the same, as far as the case can tell."""
-    if breaks_down(expect, known) or breaks_down(expect, result):
-        return breaks_down(expect, known) and breaks_down(expect, result)
-    if like_known := expect.expectation_from(known):
-        return like_known.miss(result) is None
-    return bool(expect.kind_of(result) == expect.kind_of(known))
-
-
-def matches(trials: Sequence[Trial], variant: Sequence[Any]) -> bool:
-    # Any bug can raise, so exceptions alone name nothing, unless the step is about raising them.
-    asked_for = {t.case.expect.kind for t in trials if isinstance(t.case.expect, Raises)}
-    evidence = False
-    for trial, known in zip(trials, variant):
-        expect, result = trial.case.expect, trial.result
-        is_right = isinstance(known, str) and known == RIGHT
-        if is_right != (trial.miss is None):
-            return False
-        if not is_right:
-            if not alike(expect, result, known):
-                return False
-            evidence |= not isinstance(result, Raised) or isinstance(expect, Raises)
-            evidence |= isinstance(known, Raised) and {known.kind} == asked_for & {kind_of(result)}
-    return evidence
-
-
 def kind_of(result: Any) -> str:
     return result.kind if isinstance(result, Raised) else ""
-
-
-def recognize(exercise: Exercise, trials: Sequence[Trial]) -> KnownMistake | None:
-    """The known mistake that the results match on every public case, if there is just one."""
-    if any(isinstance(trial.result, Stopped) for trial in trials):
-        return None
-    found = [
-        mistake
-        for mistake in exercise.mistakes
-        if any(matches(trials, variant) for variant in mistake.variants)
-    ]
-    return found[0] if len(found) == 1 else None
 
 
 def distinct_sizes(case: Case) -> int:
@@ -4140,95 +4067,16 @@ def counterexample(trials: Sequence[Trial]) -> Trial:
     return min(wrong, key=burden)
 
 
-WIDTH, MARGIN = 340, 30
-INK, FOCUS, LINK = "#333333", "#d55e00", "#0072b2"
-
-
-def frame(xy: np.ndarray, even: bool) -> tuple[Callable[[Any], np.ndarray], int]:
-    """A map from data to pixels that fits `xy`, and the picture's height."""
-    low, span = xy.min(axis=0), np.ptp(xy, axis=0)
-    height = 200 if span[1] > 0 else 80
-    room = np.array([WIDTH, height]) - 2 * MARGIN
-    scale = room / np.where(span > 0, span, np.inf)
-    if even and span.any():
-        scale = np.full(2, scale[span > 0].min())
-    middle, center = low + span / 2, np.array([WIDTH, height]) / 2
-    return lambda points: np.round(center + (points - middle) * scale * [1, -1], 1), height
-
-
-def svg(shapes: Sequence[str], height: int) -> str:
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
-        'font-family="sans-serif" font-size="13" text-anchor="middle">'
-        f'<rect width="100%" height="100%" fill="white" stroke="#cccccc"/>{"".join(shapes)}</svg>'
-    )
-
-
-def sketch_svg(sketch: Sketch, names: Sequence[str], row: int | None) -> str:
-    """The points, with `row` ringed, joined to its links and inside its ball."""
-    flat = sketch.points.shape[1] == 1
-    if sketch.points.shape[1] > 2:
-        return ""
-    xy = np.hstack([sketch.points, np.zeros_like(sketch.points)]) if flat else sketch.points
-    ball = np.empty((0, 2))
-    if row is not None and sketch.radii is not None:
-        angles = np.linspace(0, 2 * np.pi, 3 if flat else 49)[:-1]
-        rays = np.round(np.column_stack([np.cos(angles), np.sin(angles)]), 12)
-        ball = xy[row] + sketch.radii[row] * rays / np.linalg.norm(rays, sketch.norm, 1)[:, None]
-    to_pixels, height = frame(np.vstack([xy, ball]), even=True)
-    pixels, outline, shapes = to_pixels(xy), to_pixels(ball), []
-    if flat:
-        shapes.append(f'<path d="M8 {height / 2}H{WIDTH - 8}" stroke="#bbbbbb"/>')
-        band = np.array([0, 11])
-        outline = np.vstack([outline + band, outline[::-1] - band])
-    if len(outline):
-        corners = " ".join(f"{x},{y}" for x, y in outline)
-        style = f'fill="{FOCUS}" fill-opacity=".08" stroke="{FOCUS}" stroke-dasharray="4 3"'
-        shapes.append(f'<polygon points="{corners}" {style}/>')
-    if row is not None:
-        x, y = pixels[row]
-        for x2, y2 in [] if sketch.links is None else pixels[sketch.links[row]]:
-            bend = f"Q{(x + x2) / 2} {y + 8 + abs(x - x2) / 6}" if flat else "L"
-            path = f"M{x} {y}{bend} {x2} {y2}"
-            shapes.append(f'<path d="{path}" fill="none" stroke="{LINK}" stroke-width="1.5"/>')
-        shapes.append(f'<circle cx="{x}" cy="{y}" r="8" fill="white" stroke="{FOCUS}"/>')
-    labels: dict[tuple[float, float], list[str]] = {}
-    for (x, y), name in zip(pixels, names):
-        labels.setdefault((x, y), []).append(name)
-    for (x, y), here in labels.items():
-        shapes.append(f'<circle cx="{x}" cy="{y}" r="4" fill="{INK}"/>')
-        shapes.append(f'<text x="{x}" y="{y - 14:.1f}">{html.escape(", ".join(here))}</text>')
-    return svg(shapes, height)
-
-
-def drawing_svg(drawing: Drawing) -> str:
-    marks = drawing.marks[:300].clip(-1e100, 1e100)
-    if not len(marks):
-        return ""
-    to_pixels, height = frame(marks[:, :2], even=False)
-    shapes = []
-    for (x, y), (size, *paint) in zip(to_pixels(marks[:, :2]), marks[:, 2:].tolist()):
-        fill, stroke = (
-            "rgba({:.0f},{:.0f},{:.0f},{:.2f})".format(*(255 * c for c in rgba[:3]), rgba[3])
-            for rgba in (paint[:4], paint[4:])
-        )
-        radius = min(max(size * 0.7, 1), 20)
-        shapes.append(
-            f'<circle cx="{x}" cy="{y}" r="{radius:.1f}" fill="{fill}" stroke="{stroke}"/>'
-        )
-    return svg(shapes, height)
-
-
-MAX_SECONDS = 0.25  # of processor time for all experiments on one case, which slow code would pass
+MAX_SECONDS = 0.75  # of processor time for one request, after which no experiment starts
 # A change may keep a loop from ending, or make its numbers enormous.
 MAX_PASSES, MAX_LOOP_SECONDS = 3000, 0.03
+MAX_NUMBER = 1000  # an edit may square it
 COUNT_PASS = ast.parse(f"{HOOK}.__next__()").body[0]
 BLOCK_FIELDS = ("body", "orelse", "handlers", "finalbody")
 
 
-def all_edits(function: Any) -> Iterator[tuple[str, Definition, Edit]]:
+def all_edits(definitions: Sequence[Definition]) -> Iterator[tuple[str, Definition, Edit]]:
     """In an order that depends on the source alone, the likeliest kinds first."""
-    definitions = definitions_of(function)
     for rule, definition in itertools.product(EDIT_RULES, definitions):
         for edit in rule.find(definition):
             yield rule.id, definition, edit
@@ -4249,37 +4097,51 @@ def with_finite_loops(source: str) -> ast.Module:
     return module
 
 
-@dataclass(frozen=True)
-class Experiment:
-    rule: str
-    text: str
-    definition: Definition
-    code: CodeType
+def has_huge_number(code: CodeType, namespace: dict[str, Any]) -> bool:
+    """An edit could make it a size, and no limit interrupts the making of one list or array."""
+    return any(
+        has_huge_number(each, namespace)
+        if isinstance(each, CodeType)
+        else type(each) is int and abs(each) > MAX_NUMBER
+        for each in (*code.co_consts, *map(namespace.get, code.co_names))
+    )
 
 
-def prepare_experiments(function: Any, numbers: Sequence[int]) -> list[Experiment | None]:
-    """For each of the edits with these `numbers`, as far as there are any."""
-    found: list[Experiment | None] = []
-    for number, (rule, definition, edit) in zip(range(max(numbers) + 1), all_edits(function)):
-        if number in numbers:
-            try:
-                code = definition.compiled(with_finite_loops(edit.applied_to(definition.source)))
-                found.append(Experiment(rule, edit.text, definition, code))
-            except (SyntaxError, ValueError):  # as when a statement is added to `if x: y`
-                found.append(None)
-    return found
+class Experiments:
+    """The edits with these `numbers`, as far as there are any."""
 
+    def __init__(self, function: Any, numbers: Sequence[int]) -> None:
+        self.deadline = time.process_time() + MAX_SECONDS
+        self.definitions = definitions_of(function)
+        functions = [each.function for each in self.definitions]
+        if any(has_huge_number(each.__code__, each.__globals__) for each in functions):
+            self.definitions = []
+        edits = zip(range(max(numbers) + 1), all_edits(self.definitions))
+        self.edits = [edit for number, edit in edits if number in numbers]
+        self.compiled: dict[str, CodeType] = {}
 
-def run_experiments(
-    experiments: Sequence[Experiment | None], call: Callable[..., Any], arguments: Sequence[Any]
-) -> list[Finding | None]:
-    findings: list[Finding | None] = [None] * len(experiments)
-    deadline = time.process_time() + MAX_SECONDS
-    for place, each in enumerate(experiments):
-        if each and time.process_time() < deadline:
-            with each.definition.replaced_by(each.code, loop_passes()):
-                findings[place] = Finding(each.rule, each.text, call(arguments))
-    return findings
+    def code(self, definition: Definition, source: str) -> CodeType:
+        if source not in self.compiled:
+            self.compiled[source] = definition.compiled(with_finite_loops(source))
+        return self.compiled[source]
+
+    def outcome(self, edited: Definition, edit: Edit, call: Callable[[], Any]) -> Any:
+        """Helpers get finite loops too, since an edit changes what they are given."""
+        passes = loop_passes()
+        with contextlib.ExitStack() as stack:
+            for each in self.definitions:
+                source = edit.applied_to(each.source) if each is edited else each.source
+                stack.enter_context(each.replaced_by(self.code(each, source), passes))
+            return call()
+
+    def run(self, call: Callable[[], Any]) -> list[Finding | None]:
+        findings: list[Finding | None] = [None] * len(self.edits)
+        for place, (rule, definition, edit) in enumerate(self.edits):
+            if time.process_time() < self.deadline:
+                # An edit may not compile, as when a statement is added to `if x: y`.
+                with contextlib.suppress(SyntaxError, ValueError):
+                    findings[place] = Finding(rule, edit.text, self.outcome(definition, edit, call))
+        return findings
 
 
 def parameters_of(function: Any) -> list[str]:
@@ -4346,9 +4208,9 @@ def watch_call(
     causes = {
         "certain": first_cause(CERTAIN_BEHAVIOR, run) if run.definitions else None,
         "suspect": first_cause(SUSPECT_BEHAVIOR, run) if run.definitions else None,
-        "call": first_cause(CALL_RULES, unknown[0]) if unknown else None,
-        "failed call": first_cause(CALL_RULES, failed[-1]) if failed else None,
-        "crash": first_cause(CRASH_RULES, crash) if crash else None,
+        "call": first_cause(EARLIER_STEP_RULES, unknown[0]) if unknown else None,
+        "failed call": first_cause(EARLIER_STEP_RULES, failed[-1]) if failed else None,
+        "crash": first_cause(EXCEPTION_RULES, crash) if crash else None,
     }
     return Inspection(
         run.printed,
@@ -4402,7 +4264,6 @@ def chain_break(caller: Caller, lab: Exercises, name: str) -> str:
     )
 
 
-RELATIONS = (*TYPE_RELATIONS, *SHAPE_RELATIONS, *VALUE_RELATIONS, *INPUT_RELATIONS)
 MAX_ENTRIES, MAX_DEPTH = 50_000, 6
 
 
@@ -4472,6 +4333,47 @@ def relation_cause(trials: Sequence[Trial]) -> Cause | None:
     return None
 
 
+RIGHT = "right"
+
+
+def alike(expect: Expectation, result: Any, known: Any) -> bool:
+    """Whether two results for one case are the same, as far as the case can tell."""
+    if breaks_down(expect, known) or breaks_down(expect, result):
+        return breaks_down(expect, known) and breaks_down(expect, result)
+    if like_known := expect.expectation_from(known):
+        return like_known.miss(result) is None
+    return bool(expect.kind_of(result) == expect.kind_of(known))
+
+
+def matches(trials: Sequence[Trial], variant: Sequence[Any]) -> bool:
+    # Any bug can raise, so exceptions alone name nothing, unless the step is about raising them.
+    asked_for = {t.case.expect.kind for t in trials if isinstance(t.case.expect, Raises)}
+    evidence = False
+    for trial, known in zip(trials, variant):
+        expect, result = trial.case.expect, trial.result
+        is_right = isinstance(known, str) and known == RIGHT
+        if is_right != (trial.miss is None):
+            return False
+        if not is_right:
+            if not alike(expect, result, known):
+                return False
+            evidence |= not isinstance(result, Raised) or isinstance(expect, Raises)
+            evidence |= isinstance(known, Raised) and {known.kind} == asked_for & {kind_of(result)}
+    return evidence
+
+
+def recognize(exercise: Exercise, trials: Sequence[Trial]) -> KnownMistake | None:
+    """The known mistake that the results match on every public case, if there is just one."""
+    if any(isinstance(trial.result, Stopped) for trial in trials):
+        return None
+    found = [
+        mistake
+        for mistake in exercise.mistakes
+        if any(matches(trials, variant) for variant in mistake.variants)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
 UNDEFINED = Raised("NotImplementedError", "not defined")
 
 
@@ -4494,14 +4396,14 @@ def perform(calls: Calls, namespace: dict[str, Any], canvas: Canvas) -> Iterator
         return Raised(FORBIDDEN_CALL, used[0]) if used else result
 
     with quiet(), rebound(namespace, stand_ins), rebound(home, stand_ins):
-        experiments = prepare_experiments(function, calls.edits) if calls.edits else []
+        experiments = Experiments(function, calls.edits) if calls.edits else None
         for arguments in calls.arguments:
             if not callable(function):
                 yield UNDEFINED if function is None else Raised(NAME_TAKEN, calls.name)
             elif calls.inspect:
                 yield inspect_call(function, arguments, stand_ins, canvas)
-            elif calls.edits:
-                yield run_experiments(experiments, call, arguments)
+            elif experiments:
+                yield experiments.run(partial(call, arguments))
             else:
                 yield call(arguments)
 
@@ -4537,11 +4439,19 @@ def local_caller(namespace: dict[str, Any], canvas: Canvas, seconds: float | Non
 
 
 MAX_TEXT, MAX_EDITS, MAX_SURVIVORS = 800, 250, 6
-RULES = (*CERTAIN_BEHAVIOR, *SUSPECT_BEHAVIOR, *CALL_RULES, *CRASH_RULES, *EDIT_RULES, *RELATIONS)
+MIN_CASES = 3  # On fewer, an edit may pass by luck.
+RULES = (
+    *CERTAIN_BEHAVIOR,
+    *SUSPECT_BEHAVIOR,
+    *EARLIER_STEP_RULES,
+    *EXCEPTION_RULES,
+    *EDIT_RULES,
+    *RELATIONS,
+)
 DOES = {rule.id: rule.does for rule in RULES}
 # Relations that many slips can lead to, so an experiment that finds the line says more.
 SYMPTOMS = {
-    *("first-only", "last-only", "skips-an-end", "rows-missing", "rows-extra", "uneven-rows"),
+    *("one-part-only", "skips-an-end", "rows-missing", "rows-extra", "uneven-rows"),
     *("not-combined", "over-combined", "constant-result", "returns-argument", "wrong-keys"),
     *("shifted", "scaled", "off-by-a-count", "not-a-number", "reordered", "running-total"),
     *(rule.id for rule in INPUT_RELATIONS),
@@ -4604,7 +4514,7 @@ def refusal_cause(expect: Raises, result: Any) -> Cause:
     if result.kind != expect.kind:
         text = "You refuse this input, but with another type of exception than the step asks for."
         return Cause("wrong-exception", "raises another type of exception than asked", text)
-    text = "Is it the right test that refuses this input? Which words and numbers must it give?"
+    text = "The type of exception is right. Which words and numbers must its message give here?"
     return Cause("wrong-message", "raises with a message that lacks what is asked for", text)
 
 
@@ -4637,9 +4547,10 @@ class Investigation:
     def experiment(self) -> Cause | None:
         """The first small change to the code with which every public case passes."""
         is_stopped = any(isinstance(trial.result, Stopped) for trial in self.trials)
-        if self.exercise.form_only or is_stopped or not self.is_small:
-            return None
         cases = self.exercise.probes
+        is_few = len({repr(case.arguments) for case in cases}) < MIN_CASES
+        if self.exercise.form_only or is_stopped or is_few or not self.is_small:
+            return None
         wrong = [trial.case for trial in self.trials if trial.miss]
         left = self.survivors(list(range(MAX_EDITS)), [self.trial.case])
         left = self.survivors(list(left), [wrong[-1], cases[len(cases) // 2]])
@@ -4961,6 +4872,8 @@ def example(function: Any) -> tuple[Any, ...]:
             trials[0] if all_right(trials) else diagnose(caller, exercises()[name], trials).trial
         )
     arguments = copy.deepcopy(list(trial.case.arguments))
+    if not arguments:
+        print(f"`{name}` takes no arguments. Its input is in the text of the step.")
     return tuple(Canvas().empty_axes() if isinstance(each, Axes) else each for each in arguments)
 
 
@@ -4971,6 +4884,15 @@ def my_data(function: Any, student_id: str) -> Any:
 
 def is_warning(exercise: Exercise, feedback: Feedback) -> bool:
     return feedback.state == "passed" and bool(exercise.builds_on and feedback.advice)
+
+
+def progress_text(lab: Exercises, todo: list[str]) -> str:
+    """A typed answer does not pass yet when its form is right."""
+    counts = []
+    for form_only, words in (False, "steps pass"), (True, "typed answers have the right form"):
+        if names := {name for name in lab.names if bool(lab[name].form_only) == form_only}:
+            counts.append(f"{len(names.difference(todo))} of {len(names)} {words}")
+    return f"{lab.lab}: {', and '.join(counts)}."
 
 
 def summary() -> None:
@@ -4994,6 +4916,6 @@ def summary() -> None:
         "Grading adds larger cases of the same kinds, on data that you have not seen, under the "
         "rules stated in the lab. Each group of cases earns its points when all of it passes.",
     )
-    title = f"{lab.lab}: {len(states) - len(todo)} of {len(states)} steps pass."
+    title = progress_text(lab, todo)
     page = Feedback("not started" if todo else "passed", title, "\n".join(lines), "\n".join(advice))
     show(page, "".join(stamp_of(name) for name in states if name not in todo))
