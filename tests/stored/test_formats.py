@@ -1,7 +1,8 @@
 """Courses that released versions stored. Each zip has a course, and the export that it gave.
 
 The class came in a Canvas download. One student resubmitted, one is late, one is unreadable,
-one is missing, and one has a manual mark with a comment.
+one is missing, and one has a manual mark with a comment. Format 2 adds a roster with a pair, a
+match, an extension, a resolved review and ticked rubric items.
 """
 
 import json
