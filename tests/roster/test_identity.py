@@ -282,3 +282,55 @@ def test_downloads_in_any_order_never_put_a_mark_on_the_wrong_person(course, see
             grades = {str(numbers[lab.name][n]): f"{points}.00" for n, points in wanted.items()}
             assert {k: v for k, v in filled(sheet(lab, 4), lab.name).items() if v} == grades
         assert scores(lab.name) == {str(101 + n): wanted.get(n, "missing") for n in everyone}
+
+
+OVERLAPPING = "id,name,lms_user_id\n101,Sample B,102\n102,Sample C,103\n104,Sample J,\n"
+
+
+def test_an_extension_follows_the_person_when_a_late_roster_reuses_ids(course, lab):
+    take(lab, {"sampleb_102_1_lab1.ipynb": 50, "samplec_103_2_lab1.ipynb": 40})
+    for student in ("102", "103"):
+        lofkit("time", "lab1", student, "2027-03-03 10:00 UTC")
+    lofkit("extend", "lab1", "102", "--days", "2")
+    assert scores() == {"102": 50, "103": 32}
+    load_roster(course, OVERLAPPING)
+    assert scores() == {"101": 50, "102": 32, "104": "missing"}
+    lofkit("extend", "lab1", "102", "--days", "1")
+    assert scores() == {"101": 50, "102": 36, "104": "missing"}
+    lofkit("extend", "lab1", "101", "--days", "0")
+    assert scores()["101"] == 40
+
+
+def test_nbgraders_export_names_the_right_people_when_ids_overlap(course, lab, run):
+    take(lab, {"sampleb_102_1_lab1.ipynb": 50, "samplec_103_2_lab1.ipynb": 40})
+    load_roster(course, OVERLAPPING)
+    run(course.root, "nbgrader", "export", "--assignment", "['lab1']")
+    table = rows((course.root / "grades.csv").read_text(), "student_id")
+    assert [(table[id]["last_name"], table[id]["score"]) for id in ("101", "102")] == [
+        ("B", "50.0"),
+        ("C", "40.0"),
+    ]
+
+
+def test_a_canvas_id_that_is_a_roster_id_by_chance(course, lab):
+    load_roster(course, OVERLAPPING)
+    assert "lofkit match" in take(lab, {"stranger_104_1_lab1.ipynb": 50})
+    assert scores()["104"] == "missing"
+
+
+def test_a_worksheet_whose_emails_contradict_its_numbers_gets_no_marks(course, lab):
+    first, second = ("Wei Li", "w1@example.edu"), ("Li Wei", "w2@example.edu")
+    sheet = worksheet(course, [participant(1, *first), participant(2, *second)])
+    take(lab, {on_moodle("Wei Li", 1): 50, on_moodle("Li Wei", 2): 40}, sheet)
+    other = worksheet(course, [participant(2, *first), participant(1, *second)])
+    assert "No student with work" in lofkit("export", "lab1", "--into", other, code=1).output
+
+
+def test_a_partners_mailed_work_is_not_credited_in_silence_once_the_group_ends(course, lab):
+    load_roster(course, "id,name,group\na,Sample A,G\nb,Sample B,G\n")
+    take(lab, {"samplea_101_1_lab1.ipynb": 50})
+    take(lab, {"b.ipynb": 10}, day=2)
+    assert {row["status"] for row in rows(lofkit("export", "lab1").stdout).values()} == {"graded"}
+    load_roster(course, "id,name\na,Sample A\nb,Sample B\n", "--regroup", "lab1")
+    row = rows(lofkit("export", "lab1").stdout)["a"]
+    assert (row["status"], "b mailed this" in row["reason"]) == ("review", True)

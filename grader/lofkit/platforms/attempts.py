@@ -82,7 +82,8 @@ def follow(old: Receipt | None, new: Receipt, outcome: Outcome) -> Receipt:
     digests = [*(digest for digest in old.digests if digest not in new.digests), *new.digests]
     is_unchanged = outcome is Outcome.UNCHANGED
     if new.platform == "plain" != old.platform:  # mail keeps the student's row on the platform
-        mailed = old if is_unchanged else replace(timed_as(old, new), late=False, mailed=True)
+        mailed = replace(timed_as(old, new), late=False, mailed=True, sender=new.platform_id)
+        mailed = old if is_unchanged else mailed
         return replace(mailed, digests=digests)
     if new.digests == old.digests[-1:] and new.platform in ("Moodle", "plain"):
         new = replace(new, order=min(old.order, new.order))  # a copy's later date proves nothing

@@ -77,7 +77,7 @@ class Folders:
         # In other labs. Formgrader shows a folder's id as one student, so each keeps to theirs.
         self.usual: dict[str, str] = {}
         self.owner = {fold(each.id): each.id for each in self.roster.students}
-        for folder, student in people.owners().items():
+        for folder, student in people.owners.items():
             if student:
                 self.usual.setdefault(student.id, folder)
                 self.owner[fold(folder)] = student.id

@@ -1,6 +1,7 @@
 """The one list of the class that every command uses."""
 
 import difflib
+import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +12,8 @@ from lofkit.roster.loading import gradebook_students, load_roster, without_work
 from lofkit.roster.students import Roster, Student, fold, name_key, name_keys, slug
 from lofkit.roster.submissions import Submission, lab_submissions
 from lofkit.text import some
+
+BY_FOLDER = "submitted/"
 
 
 class ClassList:
@@ -42,6 +45,7 @@ class ClassList:
                 found[student.id] = student
         return [found[id] for id in sorted(found)]
 
+    @functools.cached_property
     def owners(self) -> dict[str, Student | None]:
         """Whose row each folder is in Formgrader, or None if it is a group's."""
         owners: dict[str, Student | None] = {}
@@ -64,6 +68,19 @@ class ClassList:
             for student in submission.students
         }
         return next(iter(owners.values())) if len(owners) == 1 else None
+
+    def extension_key(self, student: Student) -> str:
+        """A roster that comes later may give this id to another, so without one a folder serves."""
+        if fold(student.id) in self.roster.by_id:
+            return student.id
+        own = (folder for folder, each in self.owners.items() if each and each.id == student.id)
+        return next((f"{BY_FOLDER}{folder}" for folder in own), student.id)
+
+    def extension_holder(self, key: str) -> str:
+        """The id of the student whom a key of `extension_key` stands for today."""
+        id = key.removeprefix(BY_FOLDER)
+        student = self.roster.find(id) if id == key else self.owners.get(id)
+        return student.id if student else self.roster.aliases.get(fold(id), id)
 
     def require(self, text: str) -> Student:
         if student := self.find(text):

@@ -29,7 +29,7 @@ class Review:
 
 @dataclass(frozen=True)
 class Decisions:
-    """`extensions` are by student, and `reviews` by the submission's folder."""
+    """`extensions` are by `ClassList.extension_key`, and `reviews` by the submission's folder."""
 
     extensions: dict[str, Extension] = field(default_factory=dict)
     reviews: dict[str, Review] = field(default_factory=dict)

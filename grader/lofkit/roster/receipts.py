@@ -33,7 +33,8 @@ class Receipt:
     folder for Moodle (without the file, even in a flat download), else the notebook or a file.
     `order` grows from one attempt to the next. `digests` are the imported attempts, latest last.
     Moodle's worksheet gives `group`, `draft`, `seconds_late` and `time`, which names no zone.
-    `mailed` work replaced the platform's, and `timed_by_hand` work has its time from the lecturer.
+    `mailed` work, from `sender`, replaced the platform's. `timed_by_hand` work has its time from
+    the lecturer.
     """
 
     platform: str
@@ -50,6 +51,7 @@ class Receipt:
     time: str = ""
     mailed: bool = False
     timed_by_hand: bool = False
+    sender: str = ""
 
     def authors_of(self, folder: str) -> list[Author]:
         """Format 1 has no `authors`: the work is by the one person that the download names."""

@@ -103,6 +103,11 @@ class Roster:
     def by_name(self) -> Index:
         return self.index(lambda student: name_keys(student.name))
 
+    @functools.cached_property
+    def has_ids_of_its_own(self) -> bool:
+        """Then an id that equals one of Canvas's does so by chance."""
+        return any(differ(student.id, student.lms_user_id) for student in self.students)
+
     def groups(self, lab: str) -> dict[str, str]:
         """Each student's group in a lab."""
         present = {each.id: each.group for each in self.students if each.group and each.on_roster}
@@ -137,6 +142,8 @@ class Roster:
         name = author.platform_id if platform == "plain" else author.name
         named = self.by_name.get(name_key(name), [])
         same_id = self.by_id.get(fold(author.id), [])
+        if platform == "Canvas" and self.has_ids_of_its_own:
+            same_id = []
         if found_before := self.by_id.get(fold(author.student)):
             named = [each for each in named if each in found_before] or named or found_before
         elif platform == "Canvas" and same_id and named:

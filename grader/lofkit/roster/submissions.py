@@ -18,7 +18,7 @@ from lofkit.text import some
 class Submission:
     """`id` names the folder, and the rows in the gradebook. It counts for all `students`.
 
-    `rivals` are other submissions of the same group.
+    `rivals` are other submissions of the same group. `sender` mailed it, if anyone did.
     """
 
     id: str
@@ -26,6 +26,7 @@ class Submission:
     students: list[Student]
     group: str = ""
     rivals: tuple[str, ...] = ()
+    sender: Student | None = None
 
     @property
     def is_named_for_group(self) -> bool:
@@ -46,6 +47,11 @@ class Submission:
                 f"The group {self.group} also handed in {some(self.rivals)}. Each counts for its "
                 "author alone, until you move all but one out of submitted/. If the lab is not "
                 "group work, list it as `individual` under [term] in lofkit.toml."
+            )
+        if self.sender and self.sender not in self.students:
+            doubts.append(
+                f"{self.sender.id} mailed this for a group that no longer counts. Move it to their "
+                f"own folder, and bring back the work that it replaced from earlier/{self.id}/."
             )
         return doubts
 
@@ -86,7 +92,8 @@ def by_authors(
             # Namesakes of whom the roster knows one: either may be that one.
             is_unclear = len(bearers[key]) > max(1, len(roster.by_name.get(key, [])))
             students.append(roster.identify(author, platform, bool(key) and is_unclear))
-        return Submission(folder, stored, students, receipt.group or groups.get(students[0].id, ""))
+        group = receipt.group or groups.get(students[0].id, "")
+        return Submission(folder, stored, students, group, sender=roster.find(receipt.sender))
 
     return {folder: submission(folder, receipt) for folder, receipt in receipts.items()}
 

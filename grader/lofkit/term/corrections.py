@@ -18,7 +18,7 @@ def charges(people: ClassList, labs: Sequence[Lab]) -> Iterator[tuple[Submission
     config = nbgrader_config(people.course)
     with open_gradebook(people.course, config) as gradebook:
         for lab in labs:
-            rules = LateRules(lab, people.roster, due_date(gradebook, lab), late_plugin(config))
+            rules = LateRules(lab, people, due_date(gradebook, lab), late_plugin(config))
             entries = read_entries(gradebook, lab)
             for id, submission in people.submissions(lab).items():
                 if id in entries:
@@ -38,7 +38,7 @@ def lab_corrections(labs: Sequence[Lab]) -> dict[str, float]:
 def total_corrections(labs: Sequence[Lab]) -> dict[str, float]:
     """By Formgrader's student: less their penalties, plus their work in the folders of others."""
     people = ClassList(labs[0].course)
-    owners = people.owners()
+    owners = people.owners
     rows = defaultdict(set)
     for student in people.students(labs):
         if slug(student.id) not in owners:

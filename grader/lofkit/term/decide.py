@@ -44,10 +44,13 @@ def extend(lab: Lab, who: str, until: str | None, days: float | None) -> str:
             )
         decisions = load_decisions(lab)
         for key in list(decisions.extensions):
-            if fold(key) == fold(id) or (student and people.find(key) == student):
+            if fold(holder := people.extension_holder(key)) == fold(id) or (
+                student and people.find(holder) == student
+            ):
                 del decisions.extensions[key]
         if end or days:
-            decisions.extensions[id] = Extension(end.isoformat() if end else "", days or 0)
+            key = people.extension_key(student) if student else id
+            decisions.extensions[key] = Extension(end.isoformat() if end else "", days or 0)
         save_decisions(lab, decisions)
     if not (end or days):
         return f"{id} has no extension for {lab.name}."

@@ -84,7 +84,7 @@ def past_groups(
 
 def save(course: Course, roster: Roster, listed_before: set[str]) -> None:
     """Formgrader gets one row for each student: that of their folder, if they have one."""
-    owners = ClassList(course, roster).owners()
+    owners = dict(ClassList(course, roster).owners)
     with_folder = {student.id for student in owners.values() if student}
     for student in roster.students:
         if student.id not in with_folder:

@@ -8,6 +8,7 @@ from typing import Any
 from lofkit.course import Lab
 from lofkit.grade import current_results
 from lofkit.nbgrader_settings import nbgrader_config
+from lofkit.platforms.attempts import earlier_attempts
 from lofkit.read.work import Template, cell_points, check_cell, load_template
 from lofkit.record.database import find_notebook, late_plugin, open_gradebook
 from lofkit.record.gradebook import review_of
@@ -103,7 +104,7 @@ class LabGrades:
         self.maxima = read_maxima(self.template)
         self.entries = read_entries(gradebook, lab)
         self.reviews = load_decisions(lab).reviews
-        self.rules = LateRules(lab, people.roster, due_date(gradebook, lab), plugin)
+        self.rules = LateRules(lab, people, due_date(gradebook, lab), plugin)
 
     def of_class(self) -> list[StudentGrade]:
         handed_in = defaultdict(list)
@@ -119,6 +120,8 @@ class LabGrades:
             return replace(own[0], id=student.id, name=student.name)
         folders = " and ".join(f"submitted/{each.submission}/{self.lab.name}" for each in own)
         status, reason = ("missing", "Nothing was handed in.")
+        if earlier_attempts(self.lab, student.id):  # as when a group's work has been parted
+            reason += f" But see earlier/{student.id}/{self.lab.name}."
         if own:
             status = "ungraded"
             reason = f"Theirs are {folders}. Move all but the one that counts out of submitted/."

@@ -7,8 +7,9 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from lofkit.course import Lab
+from lofkit.roster.classlist import ClassList
 from lofkit.roster.decisions import Extension, load_decisions
-from lofkit.roster.students import Roster, fold
+from lofkit.roster.students import fold
 from lofkit.roster.submissions import Submission
 from lofkit.settings import LatePolicy
 from lofkit.term.entries import Entry
@@ -56,14 +57,12 @@ def seconds_late(
 class LateRules:
     """The course's policy if it has one, else nbgrader's late plugin. Never both."""
 
-    def __init__(self, lab: Lab, roster: Roster, due: datetime | None, plugin: Any) -> None:
+    def __init__(self, lab: Lab, people: ClassList, due: datetime | None, plugin: Any) -> None:
         self.lab, self.due, self.plugin = lab, due, plugin
-        self.roster = roster
+        self.roster = people.roster
         self.extensions: defaultdict[str, list[Extension]] = defaultdict(list)
-        for id, extension in load_decisions(lab).extensions.items():
-            student = roster.find(id)
-            id = student.id if student else roster.aliases.get(fold(id), id)
-            self.extensions[fold(id)].append(extension)
+        for key, extension in load_decisions(lab).extensions.items():
+            self.extensions[fold(people.extension_holder(key))].append(extension)
 
     def granted(self, submission: Submission, entry: Entry) -> list[Extension]:
         """Any member's extension is the group's. One from before the roster is under the folder."""

@@ -10,7 +10,7 @@ from lofkit.course import Course
 from lofkit.errors import UserError
 from lofkit.files import write_atomically
 from lofkit.roster.classlist import ClassList
-from lofkit.roster.students import Student
+from lofkit.roster.students import Student, name_key, name_keys
 from lofkit.term.export import to_csv
 from lofkit.term.grades import StudentGrade, course_grades
 from lofkit.term.warnings import warn
@@ -72,7 +72,9 @@ def is_wanted(name: str, chosen: list[object]) -> bool:
 def lab_row(grade: StudentGrade, stored: Any, work: Any, student: Student) -> Row:
     """`stored` and `work` are the gradebook's rows, if there are any."""
     first, last = student.first_and_last_name
-    if stored and (stored.first_name or stored.last_name):
+    stored_name = " ".join(filter(None, [stored.first_name, stored.last_name])) if stored else ""
+    # The row of this id may be that of a folder, which holds another student's work.
+    if stored_name and (not student.name or name_key(stored_name) in name_keys(student.name)):
         first, last = stored.first_name, stored.last_name
     scores: Row = [float(grade.earned), grade.late_penalty, grade.score or 0.0]
     scores = [None] * 3 if grade.status == "ungraded" else scores

@@ -69,7 +69,8 @@ def moodle_rows(sheet: Sheet, people: ClassList, lab: Lab) -> Rows:
             groups |= dict.fromkeys(worksheet.group_lines(receipt.name), members)
     for author, id in authors:
         seen.add(id)
-        if line := worksheet.own_line(author.platform_id, author.name):
+        line = worksheet.own_line(author.platform_id, author.name)
+        if line and not differ(line.author.email, author.email):
             found[line] = [id]
     found |= groups
     if not found and (is_from_moodle or not people.roster.students):
