@@ -140,7 +140,7 @@ def survivors(python):
     return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
 
 
-@pytest.mark.parametrize("environment", ["outside", "inside"])
+@pytest.mark.parametrize("environment", ["outside", pytest.param("inside", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("user", ["own", "ordinary"])
 def test_the_whole_class_is_graded_fairly(user, environment, copy_course, public_folder, packages):
     if user == "ordinary" and os.geteuid() != 0:

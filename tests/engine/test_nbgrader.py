@@ -155,6 +155,7 @@ def test_feedback_names_the_mistake_and_shows_no_suite_and_no_markup(graded, run
     assert "<script>alert" not in (course.lab("lab1").feedback("script") / "lab1.html").read_text()
 
 
+@pytest.mark.slow
 def test_the_exchange_from_release_to_feedback(course, lab, tmp_path, hand_in, run):
     desk = tmp_path / "desk"
     desk.mkdir()

@@ -40,6 +40,7 @@ def notebooks(course):
     return {p.parts[-3]: p.read_bytes() for p in course.root.glob("autograded/*/lab1/lab1.ipynb")}
 
 
+@pytest.mark.slow
 def test_killed_at_random_moments_then_run_again(copy_course, tmp_path, hand_in, run):
     calm, killed = (copy_course(tmp_path / name) for name in ("calm", "killed"))
     for course in (calm, killed):
