@@ -81,6 +81,7 @@ def test_from_release_to_fetched_feedback(machine, tmp_path, monkeypatch, run):
     def student(command):
         environment = {name: os.environ[name] for name in ("PATH", "JUPYTER_CONFIG_DIR")}
         environment |= {"HOME": str(home), "USER": STUDENT}
+        environment["JUPYTER_PREFER_ENV_PATH"] = "0"  # or it looks into a venv that may be closed
         arguments = [sys.executable, "-c", AS_STUDENT, command, "lab1"]
         subprocess.run(arguments, cwd=home, env=environment, check=True)
 
