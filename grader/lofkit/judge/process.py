@@ -47,6 +47,7 @@ def serve(pool: Connection) -> None:
             grader = SubmissionGrader(lab, suite, server)
             grader.calibrate()
             gc.freeze()  # the cases stay for good, and need not be searched for garbage
+            gc.enable()
             for job in jobs:
                 pool.send(Graded(grader.grade(job.student, job.own_ids)))
     except SuiteFault as fault:
@@ -56,6 +57,7 @@ def serve(pool: Connection) -> None:
 
 def main() -> None:
     skip_slow_imports()
+    gc.disable()  # until all is loaded
     with contextlib.suppress(AttributeError, OSError):  # a reply need not interrupt its worker
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     pool = Connection(int(sys.argv[1]))

@@ -24,6 +24,10 @@ INHERITED = (
 )
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 FIXED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg", "MALLOC_ARENA_MAX": "1"}
+# A heap in huge pages is quicker to fork and to free, and large arrays then reuse its pages.
+FIXED["GLIBC_TUNABLES"] = ":".join(
+    f"glibc.malloc.{each}" for each in ("hugetlb=1", "top_pad=4194304", "mmap_threshold=4194304")
+)
 NOBODY = 65534
 WORKING_FOLDER = "lab"  # inside the scratch folder, so that ../data exists too
 

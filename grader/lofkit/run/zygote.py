@@ -40,6 +40,8 @@ def warm_up() -> Canvas:
         ax.scatter([0], [0], color="tab:red", marker="x", label="a")
         ax.scatter([0], [0], c=[1])
         ax.plot([0], [0], "o")
+        pd.DataFrame(np.eye(2)).plot.scatter(0, 1, ax=ax)
+        ax.set(xlabel="", ylabel="")
         ax.legend().remove()
 
     def table() -> Any:
@@ -94,6 +96,7 @@ def main() -> None:
     judge = Connection(os.dup(channel.fileno()))
     kind, course, scratch, limits = judge.recv()
     try:
+        gc.disable()  # loading makes no garbage worth the search
         canvas = warm_up()
         confinement = Confinement(kind, course, scratch, limits)
         os.environ.clear()
@@ -103,6 +106,7 @@ def main() -> None:
         ignore_modes_and_times(scratch)
         sys.setrecursionlimit(3000)  # as in a notebook
         gc.freeze()
+        gc.enable()
         while True:
             (pipe,) = recvfds(channel, 1)
             if (pid := os.fork()) == 0:
