@@ -154,7 +154,9 @@ def test_a_question_without_a_rubric_takes_a_number(page, built_course, tmp_path
     expect(page.locator("#place")).to_contain_text("Answer 1 of")
     expect(page.locator("#score")).to_have_text("– of 4")
     page.keyboard.press("Escape")
-    page.keyboard.type("1.25\nf\n")
+    page.keyboard.type("0.75++-")
+    expect(page.locator("#score")).to_have_text("1.25 of 4")
+    page.keyboard.type("\nf\n")
     path = save(page, tmp_path)
     assert [row["points_added"] for row in csv.DictReader(path.read_text().splitlines())] == [
         "1.25",

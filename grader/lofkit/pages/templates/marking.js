@@ -222,7 +222,8 @@ function onKey(event) {
   if (key === "enter" && field && !field.reportValidity()) return;
   if (key === "escape") return $("answer").classList.remove("zoomed"), $("answer").focus();
   if (field === $("comment") && (key !== "enter" || event.shiftKey)) return;
-  if (field === $("added") && !/^([a-z]|enter)$/.test(key)) return;
+  const isStep = /^[-+=]$/.test(key) && answers[at] && !itemIds().length; // a whole mark has no sign
+  if (field === $("added") && !isStep && !/^([a-z]|enter)$/.test(key)) return;
   if (key === "enter" && event.target.matches("button, summary")) return; // reached by Tab
   if (answers[at] && !itemIds().length && /^[\d.,]$/.test(key)) return ON_AN_ANSWER.a();
   field?.blur();
