@@ -50,4 +50,4 @@ class Material:
                         data_file(lab), data_text(kept_data(self.course.lab(lab.name)))
                     )
             settings = self.course.settings if self.course else Settings(seed=NO_SEED)
-            yield replace(trial, settings=replace(settings, confinement=best_confinement()))
+            yield replace(trial, settings=settings).confined_by(best_confinement())

@@ -56,6 +56,10 @@ class Template:
     def prompts(self) -> dict[str, str]:
         return {name: cell["source"] for name, cell in self.prompt_cells.items()}
 
+    def grade_cell(self, name: str) -> str:
+        """The id of the cell that carries the points of a step or question."""
+        return check_cell(name) if name in self.steps else name
+
     def answers(self, cells: Iterable[Cell]) -> dict[str, str]:
         """What a student wrote for each step and question, unless it is empty or the stub."""
         written = {cell.place: cell.source for cell in cells if not cell.added}

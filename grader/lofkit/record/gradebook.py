@@ -146,8 +146,7 @@ class Recorder:
         for name, cell in self.answer_cells.items():
             blank = bool(result.steps) and name not in answers
             comments.row(notebook, cell)["auto_comment"] = "No response." if blank else None
-            grade_cell = check_cell(name) if name in self.template.steps else name
-            grade = grades.row(notebook, self.grade_cells[grade_cell])
+            grade = grades.row(notebook, self.grade_cells[self.template.grade_cell(name)])
             manual, grade["auto_score"] = grade.get("manual_score"), scores.get(name)
             if manual is None:
                 grade["needs_manual_grade"] = grade["auto_score"] is None

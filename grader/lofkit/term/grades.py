@@ -9,7 +9,7 @@ from lofkit.course import Lab
 from lofkit.grade import current_results
 from lofkit.nbgrader_settings import nbgrader_config
 from lofkit.platforms.attempts import earlier_attempts
-from lofkit.read.work import Template, cell_points, check_cell, load_template
+from lofkit.read.work import Template, cell_points, load_template
 from lofkit.record.database import find_notebook, late_plugin, open_gradebook
 from lofkit.record.gradebook import review_of
 from lofkit.record.result import Result
@@ -129,7 +129,7 @@ class LabGrades:
 
     def of_submission(self, submission: Submission) -> StudentGrade:
         result, entry = self.results.get(submission.id), self.entries[submission.id]
-        grades = {name: entry.grades.get(grade_cell(name, self.template)) for name in self.maxima}
+        grades = {name: entry.grades.get(self.template.grade_cell(name)) for name in self.maxima}
         blank = StudentGrade(
             *(submission.id, "", "ungraded", "", self.maxima, result, submission.receipt),
             submission=submission.id,
@@ -180,14 +180,10 @@ def is_recorded(result: Result, grades: dict[str, Any]) -> bool:
     )
 
 
-def grade_cell(name: str, template: Template) -> str:
-    return check_cell(name) if name in template.steps else name
-
-
 def read_maxima(template: Template) -> dict[str, float]:
     points = cell_points(template.notebook)
     names = (*template.steps, *template.questions)
-    return {name: points[grade_cell(name, template)] for name in names}
+    return {name: points[template.grade_cell(name)] for name in names}
 
 
 def mark(grade: Any) -> float | None:
